@@ -1,0 +1,8 @@
+tickbox_library(math math)
+tickbox_library(model model LINK tickbox_math)
+tickbox_library(collision collision LINK tickbox_model)
+tickbox_library(dynamics dynamics LINK tickbox_collision)
+tickbox_library(control control LINK tickbox_dynamics)
+tickbox_library(world world LINK tickbox_control)
+tickbox_library(rules rules LINK tickbox_world)
+tickbox_library(sim . LINK tickbox_rules)

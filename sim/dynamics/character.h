@@ -1,0 +1,26 @@
+#pragma once
+
+#include "sim/math/vec2.h"
+#include "sim/model/ids.h"
+
+namespace tickbox {
+
+/// What the mover remembers of a character from tick to tick.
+struct Character {
+  bool blocked = false;           // the last move was cut short
+  bool grounded = false;          // it stands on something
+  bool dropping = false;          // it falls through one-way floors until it is clear of them
+  float max_slope = 0.87266463F;  // radians; steeper ground is a wall
+  EntityId ground = 0;            // what it stands on
+};
+
+template <class Walker>
+void walk(Walker& walker, Character& character) {
+  walker.field("blocked", character.blocked);
+  walker.field("grounded", character.grounded);
+  walker.field("dropping", character.dropping);
+  walker.field("max_slope", character.max_slope);
+  walker.field("ground", character.ground);
+}
+
+}  // namespace tickbox

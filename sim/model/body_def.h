@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "sim/math/vec2.h"
+#include "sim/model/ids.h"
+
+namespace tickbox {
+
+enum class BodyKind : std::uint8_t { kStatic, kKinematic, kDynamic, kCharacter };
+
+enum class ShapeKind : std::uint8_t { kBox, kCircle, kCapsule, kPolygon, kChain };
+
+/// Which colliders may meet.
+struct Filter {
+  LayerBits layer = 1;
+  LayerBits mask = kAllLayers;
+
+  friend bool operator==(Filter, Filter) = default;
+};
+
+constexpr bool meets(Filter a, Filter b) {
+  return (a.layer & b.mask) != 0 && (b.layer & a.mask) != 0;
+}
+
+struct ColliderDef {
+  ShapeKind shape = ShapeKind::kBox;
+  Vec2 size;                 // a box's width and height; in y, a capsule's distance between centres
+  float radius = 0;          // of a circle or capsule
+  std::vector<Vec2> points;  // of a polygon or chain, as written
+  Vec2 offset;
+  float angle = 0;
+  bool sensor = false;
+  Vec2 one_way;  // the unit direction, in the body's frame, from which it is solid; zero for all
+  float density = 1;
+  float friction = 0.6F;
+  float restitution = 0;
+  Filter filter;
+
+  friend bool operator==(const ColliderDef&, const ColliderDef&) = default;
+};
+
+/// Immutable, so that every instance of a prefab shares one list. Null is no colliders.
+using Colliders = std::shared_ptr<const std::vector<ColliderDef>>;
+
+struct BodyDef {
+  BodyKind kind = BodyKind::kStatic;
+  bool fixed_rotation = false;
+  bool bullet = false;
+  Vec2 position;
+  float angle = 0;
+  Vec2 velocity;
+  float angular_velocity = 0;
+  float linear_damping = 0;
+  float angular_damping = 0;
+  float gravity_scale = 1;
+  float mass = 0;  // 0: from the colliders' density
+  float scale = 1;
+  Colliders colliders;
+};
+
+}  // namespace tickbox

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/model/body_def.h"
+#include "sim/model/controller_def.h"
+#include "sim/model/joint_def.h"
+#include "sim/model/machine_def.h"
+#include "sim/model/value.h"
+
+namespace tickbox {
+
+struct LayerDef {
+  std::string name;
+  LayerBits mask = kAllLayers;
+};
+
+enum class InputKind : std::uint8_t { kVector, kAxis, kPoint, kButton };
+
+struct InputDef {
+  std::string name;
+  InputKind kind = InputKind::kButton;
+};
+
+/// All that an entity starts with, its prefab's fields already folded in.
+struct EntityDef {
+  std::string name;
+  std::string prefab;
+  BodyDef body;
+  std::vector<std::string> tags;
+  Value vars;                            // an object, or null
+  std::optional<std::uint32_t> machine;  // a place in `Game::machines`
+  std::optional<StateIndex> scope;       // a state of the match's machine
+  std::optional<double> lifetime;        // seconds
+  std::shared_ptr<const ControllerDef> controller;
+};
+
+/// A joint of the game file. It is made whenever the later of its two entities spawns.
+struct NamedJointDef {
+  std::string a;
+  std::string b;
+  JointDef joint;
+};
+
+struct SpawnPoint {
+  Vec2 position;
+  std::optional<float> angle;
+};
+
+struct PlayersDef {
+  std::uint32_t max = 64;
+  std::string prefab;
+  std::vector<SpawnPoint> spawn_points;
+  Value vars;
+  std::optional<float> view;
+};
+
+/// A game, checked and with every name resolved. Rooms share one and never change it.
+struct Game {
+  std::string name;
+  int tick_rate = 60;
+  int snapshot_rate = 20;
+  float units_per_meter = 1;
+  Vec2 gravity;
+  bool sleep = true;
+  std::uint64_t seed = 0;
+  double rewind = 0;  // seconds into the past at which a rule may cast a ray
+  std::vector<LayerDef> layers;
+  std::vector<InputDef> inputs;  // in the order of their names
+  PlayersDef players;
+  std::map<std::string, EntityDef, std::less<>> prefabs;
+  std::vector<MachineDef> machines;
+  std::vector<EntityDef> entities;  // the file's, then its maps'
+  std::vector<NamedJointDef> joints;
+  std::optional<std::uint32_t> match_machine;
+  Value match_vars;
+  std::vector<Script> scripts;
+  Value viewer;  // hints for clients; the simulation never reads them
+};
+
+}  // namespace tickbox

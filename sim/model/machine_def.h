@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tickbox {
+
+/// Lua source, and where its author wrote it.
+struct Script {
+  std::string source;
+  std::string file;
+  std::string field;  // "prefabs.coin.machine.rules[0].do"; empty for a file of its own
+  int line = 0;
+
+  bool empty() const { return source.empty(); }
+};
+
+enum class Trigger : std::uint8_t {
+  kEveryTick,
+  kAfter,
+  kEvery,
+  kCollisionBegin,
+  kCollisionEnd,
+  kPress,
+  kRelease,
+  kJoin,
+  kLeave,
+  kDisconnect,
+  kReconnect,
+  kMessage,
+  kSignal,
+};
+
+/// A place in `MachineDef::states`.
+using StateIndex = std::uint32_t;
+
+struct RuleDef {
+  Trigger trigger = Trigger::kEveryTick;
+  double seconds = 0;   // of `after` or `every`
+  std::string subject;  // the tag (empty for any), input, message or signal that it waits for
+  Script condition;
+  Script action;
+  std::optional<StateIndex> target;
+};
+
+struct StateDef {
+  std::string name;  // empty for the machine itself
+  std::optional<StateIndex> parent;
+  std::optional<StateIndex> initial;  // set if it has states of its own
+  bool simulate = true;               // a state that does not say has its parent's
+  Script enter;
+  Script exit;
+  std::vector<RuleDef> rules;
+};
+
+/// The machine itself is state 0. The rest follow depth first, siblings in the order of their
+/// names.
+struct MachineDef {
+  std::string name;  // empty if it was written in place
+  std::vector<StateDef> states;
+};
+
+}  // namespace tickbox
