@@ -3,11 +3,19 @@ project(tickbox VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A headless, deterministic 2D game server")
 
 option(TICKBOX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TICKBOX_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# A unity build takes each target whole, so a clash of names shows whatever files are added later.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 find_package(PkgConfig REQUIRED)
 include(cmake/targets.cmake)
@@ -19,5 +27,6 @@ add_subdirectory(tools)
 
 if(TICKBOX_TESTS)
   enable_testing()
+  include(cmake/tests.cmake)
   add_subdirectory(tests)
 endif()

@@ -4,7 +4,7 @@ add_library(tickbox_options INTERFACE)
 target_include_directories(tickbox_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 # A fused multiply-add rounds once where the source rounds twice, and only some CPUs have one.
 target_compile_options(tickbox_options INTERFACE
-  -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Werror)
+  -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow $<$<BOOL:${TICKBOX_WERROR}>:-Werror>)
 
 # tickbox_library(NAME FOLDER [LINK targets...]): the sources directly in FOLDER, as tickbox_NAME.
 function(tickbox_library name folder)
@@ -17,17 +17,4 @@ function(tickbox_library name folder)
     add_library(tickbox_${name} INTERFACE)
     target_link_libraries(tickbox_${name} INTERFACE tickbox_options ${arg_LINK})
   endif()
-endfunction()
-
-# tickbox_tests(NAME FOLDER [LINK targets...]): the tests directly in FOLDER, as test_NAME.
-function(tickbox_tests name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" LINK)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
-  add_executable(test_${name} ${sources})
-  target_link_libraries(test_${name} PRIVATE tickbox_options GTest::gmock_main ${arg_LINK})
-  target_compile_definitions(test_${name} PRIVATE TICKBOX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  add_test(NAME ${name} COMMAND test_${name})
 endfunction()

@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+# What every task starts with. It leaves the shell in the project's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+
+say() { echo "==> $*" >&2; }
+
+fail() {
+  echo "tools/dev: $*" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+cores() { getconf _NPROCESSORS_ONLN; }
+
+# packages_of GROUP...: those groups of tools/packages.txt, a package a line.
+packages_of() {
+  local line group=
+  while read -r line; do
+    case $line in
+      '' | '#'*) ;;
+      '['*) group=${line//[][]/} ;;
+      *) if [[ " $* " == *" $group "* ]]; then echo "$line"; fi ;;
+    esac
+  done <tools/packages.txt
+}
+
+# Also the names that an installed package provides: some builds of nodejs include npm.
+installed_packages() {
+  dpkg-query --show --showformat '${db:Status-Status} ${Package} ${Provides}\n' |
+    sed -n 's/^installed //p' | tr -s ', ' '\n'
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# need GROUP...: installs what is missing of those groups. Where it cannot, it names the packages
+# and carries on, since they may be there under other names.
+need() {
+  local missing
+  if ! have apt-get; then
+    say "This system has no apt. Install its equivalents of these Debian packages:"
+    packages_of "$@" | xargs >&2
+    return
+  fi
+  missing=$(packages_of "$@" | grep -vxFf <(installed_packages) | xargs) || true
+  if [[ -z $missing ]]; then return; fi
+  say "Installing $missing"
+  if ((EUID != 0)) && ! have sudo; then
+    fail "there is no sudo here; as root, run: apt-get install $missing"
+  fi
+  as_root apt-get update -qq >&2 || say "The package lists could not all be updated"
+  # shellcheck disable=SC2086 # a word for each package
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends $missing >&2 ||
+    say "Not installed. Install this system's equivalents of these Debian packages: $missing"
+}
+
+# The development tools that package-lock.json pins.
+need_node_modules() {
+  need node
+  if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+    npm ci --no-audit --no-fund >&2
+  fi
+}
+
+# configure FOLDER [CMAKE_ARGUMENT...]: an optimised unity build, unless the arguments differ.
+configure() {
+  have cmake || fail "cmake is missing"
+  cmake -S . -B "$1" -G Ninja --log-level=WARNING \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON "${@:2}" >&2
+}
+
+# compile FOLDER [TARGET...]
+compile() { ninja -C "$1" -j "$(cores)" "${@:2}" >&2; }
+
+# run_tests FOLDER [CTEST_ARGUMENT...]
+run_tests() {
+  ctest --test-dir "$1" --parallel "$(cores)" --output-on-failure --no-tests=error "${@:2}"
+}
+
+# The build under AddressSanitizer and UndefinedBehaviorSanitizer, which clang-tidy reads too.
+configure_sanitized() {
+  local flags='-O1 -gline-tables-only -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS'
+  flags+=' -fsanitize=address,undefined -fno-sanitize-recover=all'
+  configure build-sanitized -DCMAKE_BUILD_TYPE=None -DTICKBOX_TESTS=ON \
+    -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS="$flags" \
+    -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS="$flags"
+}
