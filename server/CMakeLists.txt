@@ -1,1 +1,2 @@
+tickbox_library(core core)
 add_subdirectory(viewer)

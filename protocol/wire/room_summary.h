@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "protocol/wire/clock_kind.h"
+#include "sim/model/ids.h"
+
+namespace tickbox {
+
+/// A room as `GET /rooms` lists it.
+struct RoomSummary {
+  std::string room;
+  std::string game;
+  ClockKind clock = ClockKind::kReal;
+  Tick tick = 0;
+  std::uint32_t players = 0;  // seats taken, also by those who may yet resume
+  std::uint32_t max_players = 0;
+  std::uint32_t spectators = 0;
+  bool joinable = true;
+
+  friend bool operator==(const RoomSummary&, const RoomSummary&) = default;
+};
+
+}  // namespace tickbox

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "server/core/lobby.h"
+#include "sim/model/value.h"
+
+namespace tickbox {
+
+/// An HTTP request for `/rooms` or anything under it.
+struct AdminRequest {
+  std::string_view method;
+  std::string_view path;    // without its query
+  std::string_view bearer;  // the token of its Authorization header, if any
+  std::string_view body;
+};
+
+struct AdminReply {
+  int status = 200;
+  std::string json;
+};
+
+/// Called once, on the room's thread, perhaps much later: `/advance` answers when it has arrived.
+using AdminCallback = std::function<void(AdminReply)>;
+
+/// A checked request that only the room's own thread can carry out.
+struct AdminTask {
+  struct Create {
+    std::shared_ptr<const LoadedGame> game;
+    std::optional<std::uint64_t> seed;
+    Value vars;
+  };
+  struct Inspect {};
+  struct Delete {};
+  struct Do {
+    std::string lua;
+  };
+  struct Advance {
+    Tick to = 0;
+  };
+
+  std::shared_ptr<const RoomPlace> place;
+  std::variant<Create, Inspect, Delete, Do, Advance> action;
+};
+
+/// On any thread: checks who asks and what for. Pass a task to `Shard::administer` of the shard
+/// `task.place->shard`.
+std::variant<AdminReply, AdminTask> route_admin_request(Lobby& lobby, const AdminRequest& request);
+
+/// Whether `bearer` is the admin token. It takes the same time wherever they differ.
+bool is_admin(const ServerSettings& settings, std::string_view bearer);
+
+}  // namespace tickbox

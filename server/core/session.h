@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "server/core/platform.h"
+
+namespace tickbox {
+
+class Client;
+class Shard;
+
+/// What a connection must do before it passes on its next line.
+struct NextStep {
+  /// Go to that shard's thread, and call `Session::arrive` there. On the way the session belongs to
+  /// no shard, and may only be destroyed.
+  std::optional<std::size_t> move_to_shard;
+  /// Read nothing for this long: the client is over its rate.
+  Duration pause{};
+};
+
+/// The receiving half of one connection. It is used on its shard's thread alone.
+class Session {
+ public:
+  /// `link` must outlive the session.
+  Session(Shard& shard, Link& link);
+  /// The connection is gone: a player who has not left is disconnected. Never destroy a session
+  /// from inside a call to its link.
+  ~Session();
+
+  /// One line or WebSocket message, without its line ending. Ignored once the link was closed.
+  NextStep receive(std::string_view line);
+  /// The line being read has passed `ServerLimits::line_bytes`. Says so, and closes the link.
+  void refuse_long_line();
+  /// Finishes the join for which the session moved.
+  void arrive(Shard& shard);
+  /// The link's unsent bytes have all gone.
+  void writable();
+
+  bool in_room() const;
+
+ private:
+  std::unique_ptr<Client> client_;
+};
+
+}  // namespace tickbox

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "protocol/wire/clock_kind.h"
+
+namespace tickbox {
+
+// Only the types of a monotonic clock: the core learns the time from its Platform.
+using Instant = std::chrono::steady_clock::time_point;
+using Duration = std::chrono::steady_clock::duration;
+
+struct ServerLimits {
+  std::size_t line_bytes = std::size_t{64} << 10;
+  int messages_per_tick = 10;                        // of one client, averaged over a second
+  Duration input_lead = std::chrono::seconds(2);     // how far ahead an input may be addressed
+  std::size_t waiting_commands = 10'000;             // of one player
+  std::size_t waiting_bytes = std::size_t{4} << 20;  // of one player's waiting messages
+  std::size_t unsent_bytes = std::size_t{4} << 20;   // for one client, beyond one snapshot
+  std::size_t rooms = 10'000;
+  std::size_t spectators = 1'000;                          // of one room
+  std::uint64_t recording_bytes = std::uint64_t{4} << 30;  // of one recording
+  std::size_t unwritten_bytes = std::size_t{16}
+                                << 20;               // of one recording, beyond its largest write
+  Duration write_timeout = std::chrono::seconds(5);  // a write that takes longer has failed
+};
+
+struct ServerSettings {
+  ClockKind clock = ClockKind::kReal;
+  std::optional<std::uint64_t> seed;  // default: each game's own
+  bool auto_rooms = true;
+  Duration grace = std::chrono::seconds(10);
+  Duration room_idle = std::chrono::seconds(30);
+  Duration lockstep_timeout = std::chrono::seconds(30);
+  std::string admin_token;   // empty: the admin API is off
+  std::string token_secret;  // empty: anyone may join
+  ServerLimits limits;
+};
+
+}  // namespace tickbox
