@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "protocol/game/files.h"
+#include "sim/model/game.h"
+
+namespace tickbox {
+
+/// A game, and the files that a recording needs to make it again.
+struct LoadedGame {
+  std::shared_ptr<const Game> game;
+  std::shared_ptr<const GameFiles> files;
+};
+
+// Each throws InputError with every error in the game, its scripts and its maps.
+
+LoadedGame load_game_file(const std::filesystem::path& path);
+/// Reads nothing from disk.
+LoadedGame load_game_files(GameFiles files);
+/// Takes `text` as what the file at `path` holds; the files that it names are beside that path.
+LoadedGame load_game_text(std::string text, const std::filesystem::path& path = "game.json");
+
+/// A game's or a room's name is 1 to 64 of A-Z, a-z, 0-9, "_" and "-".
+bool is_valid_name(std::string_view name);
+
+}  // namespace tickbox

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/json/input_error.h"
+#include "sim/model/field.h"
+
+namespace tickbox {
+
+/// A JSON file as people save it: with comments, trailing commas, a BOM, CRLF or in UTF-16. Every
+/// InputError that it throws has the file and the line.
+class JsonDocument {
+ public:
+  JsonDocument(std::string file, std::string bytes);
+
+  const std::string& file() const { return file_; }
+
+  Value parse() const;
+
+  /// For a file with one huge list: the root without the items of its member `key`, which
+  /// `for_each_item` then parses one at a time. Repeated keys go to `errors`.
+  Value parse_without_items(std::string_view key, FieldErrors& errors) const;
+  void for_each_item(std::string_view key, FieldErrors& errors,
+                     const std::function<void(std::size_t index, const Value& item)>& visit) const;
+
+  /// The text of a member of the root, on the lines that it has in the file.
+  std::string excerpt(std::string_view key) const;
+
+  /// The line of each field's path, or of its nearest parent that exists. One pass finds them all.
+  std::vector<int> lines_of(std::span<const std::string> fields) const;
+  /// The errors with their file and lines, in the order of the lines.
+  std::vector<Diagnostic> locate(const FieldErrors& errors) const;
+
+ private:
+  Value parse_part(std::string_view part, const std::string& path, FieldErrors& errors) const;
+
+  std::string file_;
+  std::string text_;  // strict JSON: what is not has become spaces
+};
+
+}  // namespace tickbox

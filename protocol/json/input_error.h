@@ -1,0 +1,37 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace tickbox {
+
+/// One thing that is wrong with an input, and as much of its place as is known.
+struct Diagnostic {
+  std::string file;
+  int line = 0;       // from 1; 0 if unknown
+  std::string field;  // "prefabs.coin.colliders[0].box"
+  std::string message;
+};
+
+/// "coins.json:12: prefabs.coin.body: unknown value …"
+std::string to_string(const Diagnostic& diagnostic);
+
+/// A file or message that cannot be used. `what` has a line for each diagnostic.
+class InputError : public std::runtime_error {
+ public:
+  explicit InputError(std::vector<Diagnostic> diagnostics);
+  explicit InputError(std::string message);
+  InputError(std::string file, int line, std::string message);
+
+  /// Never empty.
+  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+
+  /// The same error, with this place wherever it had no file. A `line` of 0 keeps its own.
+  InputError in(const std::string& file, int line = 0) const;
+
+ private:
+  std::vector<Diagnostic> diagnostics_;
+};
+
+}  // namespace tickbox

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/recording/header.h"
+#include "protocol/recording/writer.h"
+#include "sim/simulation.h"
+
+namespace tickbox {
+
+/// A match as it stood at the last whole tick of a recording with no `end`.
+struct RecoveredMatch {
+  RecordingHeader header;
+  Simulation simulation;
+  RecordedSeats seats;
+  /// Cut the file to this length, then append what `writer` makes.
+  std::size_t whole_bytes = 0;
+  RecordingWriter writer;
+};
+
+/// Nothing if the recording has its `end`, which only its last line is read to tell. Throws
+/// InputError if it is damaged, or of another simulation revision.
+std::optional<RecoveredMatch> recover(const std::string& file, std::string_view bytes);
+
+}  // namespace tickbox

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/recording/header.h"
+#include "protocol/stream/events.h"
+#include "sim/model/command.h"
+
+namespace tickbox {
+
+class Simulation;
+
+/// A seek replays at most this many ticks.
+inline constexpr Tick kCheckpointTicks = 1200;
+
+/// Turns a match into the bytes of its recording. It does no I/O: `take` them and store them.
+///
+///   for (const Command& command : commands) writer.command(command);
+///   simulation.step(commands);
+///   writer.close_tick(simulation);
+///   file.append(writer.take());
+class RecordingWriter {
+ public:
+  /// Starts a recording of a simulation that is at tick 0.
+  RecordingWriter(const RecordingHeader& header, Simulation& simulation);
+  /// Goes on after the whole tick `tick`; see `recover`.
+  RecordingWriter(std::shared_ptr<const Game> game, Tick tick, RecordedSeats seats);
+
+  // These two belong to the tick that is closed next.
+  void command(const Command& command, std::optional<std::int64_t> seq = std::nullopt);
+  void seat(PlayerId player, std::string_view resume_digest);
+
+  /// After each step: makes its tick whole, and adds a checkpoint when one is due.
+  void close_tick(Simulation& simulation);
+  /// Adds a last checkpoint and the `end`. Nothing may follow.
+  void end(Simulation& simulation, const RoomEnd& end);
+
+  std::size_t waiting_bytes() const { return out_.size(); }
+  /// The bytes made since the last call.
+  std::string take();
+
+ private:
+  void add_to_sum(std::size_t from);
+  void checkpoint(Simulation& simulation);
+
+  std::shared_ptr<const Game> game_;
+  Tick tick_ = 0;  // the last that was closed
+  Tick checkpoint_tick_ = 0;
+  RecordedSeats seats_;
+  std::optional<std::uint32_t> sum_;  // of the open tick's lines
+  std::string out_;
+};
+
+}  // namespace tickbox

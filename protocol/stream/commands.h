@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "protocol/json/writer.h"
+#include "sim/model/command.h"
+#include "sim/model/field.h"
+#include "sim/model/game.h"
+
+namespace tickbox {
+
+/// The names of the values of InputKind, in order.
+inline constexpr std::string_view kInputNames[] = {"vector", "axis", "point", "button"};
+
+/// No log or scenario names a later tick.
+inline constexpr Tick kMaxTick = Tick{1} << 40;
+
+/// A command, and the tick whose step takes it.
+struct TimedCommand {
+  Tick tick = 0;
+  Command command;
+};
+
+/// Reads {"move":[1,0],"fire":true}. What it returns is written and read back bit for bit.
+std::vector<InputChange> read_input_changes(const Field& input, const Game& game);
+
+/// Reads one line of an input log. Throws FieldError.
+TimedCommand read_command(const Field& line, const Game& game);
+
+/// Writes a command's members, into an object that the caller opens and closes.
+void write_command(JsonWriter& json, Tick tick, const Command& command, const Game& game);
+
+/// 0 for a `do`.
+PlayerId player_of(const Command& command);
+
+}  // namespace tickbox

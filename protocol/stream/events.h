@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "protocol/json/writer.h"
+#include "sim/model/event.h"
+
+namespace tickbox {
+
+inline constexpr std::string_view kEventTypes[] = {
+    "collision_begin", "collision_end", "state",     "score",  "spawn",        "despawn", "join",
+    "leave",           "disconnect",    "reconnect", "custom", "script_error", "end"};
+inline constexpr std::size_t kEventTypeCount = std::size(kEventTypes);
+
+/// A place in kEventTypes.
+std::size_t type_of(const Event& event);
+
+/// Appends the event's line.
+void write_event(std::string& out, Tick tick, const Event& event);
+
+/// How a room or a run ended.
+struct RoomEnd {
+  Tick tick = 0;
+  std::uint64_t hash = 0;
+  std::string reason;  // "finished", "budget", "ticks", "shutdown", "idle", …
+  Value result;        // of `match:finish`
+};
+
+/// Writes the members of an `end`, into an object that the caller opens and closes.
+void write_end(JsonWriter& json, const RoomEnd& end);
+
+}  // namespace tickbox
