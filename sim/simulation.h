@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/model/bad_save.h"
+#include "sim/model/command.h"
+#include "sim/model/difference.h"
+#include "sim/model/event.h"
+#include "sim/model/game.h"
+#include "sim/model/script_fault.h"
+#include "sim/world/world.h"
+
+namespace tickbox {
+
+/// Rises whenever the same game and commands would give other hashes.
+inline constexpr std::uint32_t kSimulationRevision = 1;
+
+/// A command that could not apply, and so changed nothing.
+struct Refusal {
+  std::size_t command = 0;  // its place among the step's commands
+  std::string reason;
+};
+
+/// One running match. Its future depends on nothing but its state and the commands it is given.
+class Simulation {
+ public:
+  /// Tick 0. `match_vars` are merged over the game's.
+  Simulation(std::shared_ptr<const Game> game, std::uint64_t seed, const Value& match_vars = {});
+  Simulation(Simulation&& other) noexcept;
+  Simulation& operator=(Simulation&& other) noexcept;
+  ~Simulation();
+
+  /// Advances one tick and returns its events. Once the match has ended it does nothing.
+  std::span<const Event> step(std::span<const Command> commands = {});
+  /// Of the last step, or of tick 0; none after a restore. They last until the next step.
+  std::span<const Event> events() const;
+  /// Of the last step.
+  std::span<const Refusal> refusals() const;
+
+  const Game& game() const { return world().game(); }
+  const World& world() const;
+  Tick tick() const { return world().tick(); }
+  const std::optional<Ending>& ending() const { return world().match().ending; }
+  /// Of all that can affect the future. A step keeps it up to date.
+  std::uint64_t hash() const;
+  /// How many times a rule's Lua has been entered, for profiling. It is not part of the state.
+  std::uint64_t script_calls() const;
+
+  /// The whole state, in a versioned form that is the same on every machine.
+  std::string save() const;
+  /// Throws BadSave unless `saved` is a whole and consistent state of this game.
+  static Simulation restore(std::shared_ptr<const Game> game, std::string_view saved);
+
+  /// Every field whose value is not the same in both states.
+  friend std::vector<Difference> differences(const Simulation& a, const Simulation& b);
+
+ private:
+  struct Parts;
+  explicit Simulation(std::unique_ptr<Parts> parts);
+  std::unique_ptr<Parts> parts_;
+};
+
+std::vector<Difference> differences(const Simulation& a, const Simulation& b);
+
+/// Compiles all of a game's Lua and loads its script files. A game with faults still runs: each is
+/// a `script_error` where it is met.
+std::vector<ScriptFault> check_scripts(const Game& game);
+
+}  // namespace tickbox
