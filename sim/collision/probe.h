@@ -34,7 +34,11 @@ struct Passage {
   Vec2 normal;      // from a to b, where they enter
 };
 
-/// Moves b by `shift`. Overlap is strict: shapes that only slide along each other have no passage.
+/// How deep the rounding of their coordinates can put two shapes that were meant to share an edge.
+float rounding_depth(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b);
+
+/// Moves b by `shift`, which may be zero. Overlap is strict, deeper than `rounding_depth`: shapes
+/// that only slide along each other have no passage.
 std::optional<Passage> cast_shape(const Convex& a, const Pose& pose_a, const Convex& b,
                                   const Pose& pose_b, Vec2 shift);
 

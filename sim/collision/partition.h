@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "sim/math/vec2.h"
+
+namespace tickbox {
+
+inline constexpr std::size_t kMaxPolygonPoints = 2048;
+
+/// A polygon cut into convex ones of at most kMaxVertices, each turning from +x toward +y.
+struct Partition {
+  std::vector<std::vector<Vec2>> parts;
+  std::string fault;  // why there are no parts
+};
+
+/// The points may wind either way, repeat, or lie in line. The outline may touch but not cross
+/// itself.
+Partition partition_polygon(const std::vector<Vec2>& points);
+
+}  // namespace tickbox
