@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -19,7 +20,7 @@ class FileSource {
   virtual ~FileSource() = default;
 
   /// The file's bytes, which last as long as the source. Throws InputError, with no place, if the
-  /// file cannot be read.
+  /// file cannot be read. It charges for the file.
   virtual const std::string& read(const std::string& path) = 0;
 
   /// Counts bytes that were read or unpacked. Throws InputError past kMaxGameBytes in all.
@@ -50,6 +51,7 @@ class GameFileSource final : public FileSource {
   GameFiles& files_;
   std::filesystem::path folder_;
   bool may_read_disk_ = false;
+  std::set<std::string> charged_files_;
 };
 
 /// The path of `named`, as the file at `naming` means it.

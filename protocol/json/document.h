@@ -20,10 +20,13 @@ class JsonDocument {
   const std::string& file() const { return file_; }
 
   Value parse() const;
+  /// Repeated keys go to `errors`, here and below.
+  Value parse(FieldErrors& errors) const;
 
   /// For a file with one huge list: the root without the items of its member `key`, which
-  /// `for_each_item` then parses one at a time. Repeated keys go to `errors`.
+  /// `for_each_item` then parses one at a time.
   Value parse_without_items(std::string_view key, FieldErrors& errors) const;
+  std::size_t count_items(std::string_view key) const;
   void for_each_item(std::string_view key, FieldErrors& errors,
                      const std::function<void(std::size_t index, const Value& item)>& visit) const;
 
@@ -36,7 +39,8 @@ class JsonDocument {
   std::vector<Diagnostic> locate(const FieldErrors& errors) const;
 
  private:
-  Value parse_part(std::string_view part, const std::string& path, FieldErrors& errors) const;
+  std::string_view member_text(std::string_view key) const;
+  std::size_t offset_of(std::string_view part) const;
 
   std::string file_;
   std::string text_;  // strict JSON: what is not has become spaces

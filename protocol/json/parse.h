@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "protocol/json/input_error.h"
-#include "sim/model/value.h"
+#include "sim/model/field.h"
 
 namespace tickbox {
 
@@ -14,8 +14,9 @@ class JsonTooDeep : public InputError {
   using InputError::InputError;
 };
 
-/// Strict JSON, as on the wire; files go through JsonDocument. A repeated key is an error. Throws
-/// InputError with the line within `text`, and no file.
-Value parse_json(std::string_view text, int max_depth = kMaxJsonDepth);
+/// Strict JSON, as on the wire; files go through JsonDocument. Throws InputError with the line
+/// within `text`, and no file. A repeated key is such an error, unless it can go to `repeats`.
+Value parse_json(std::string_view text, int max_depth = kMaxJsonDepth,
+                 FieldErrors* repeats = nullptr);
 
 }  // namespace tickbox

@@ -23,6 +23,8 @@ struct RecordingHeader {
 
 /// What a server needs in order to give a player its seat back. It is no part of the hash.
 struct RecordedSeat {
+  std::string name;  // these two are those of its join, which may not have been applied yet
+  Value vars;
   std::string resume_digest;
   std::optional<std::int64_t> seq;  // of the last input that was applied
 

@@ -30,9 +30,12 @@ class RecordingWriter {
   /// Goes on after the whole tick `tick`; see `recover`.
   RecordingWriter(std::shared_ptr<const Game> game, Tick tick, RecordedSeats seats);
 
-  // These two belong to the tick that is closed next.
+  void set_checkpoint_ticks(Tick ticks) { checkpoint_ticks_ = ticks; }
+
+  /// Between ticks only. The line stands by itself, and `recover` keeps it. It leaves `seq` alone.
+  void seat(PlayerId player, const RecordedSeat& seat);
+  /// Belongs to the tick that is closed next.
   void command(const Command& command, std::optional<std::int64_t> seq = std::nullopt);
-  void seat(PlayerId player, std::string_view resume_digest);
 
   /// After each step: makes its tick whole, and adds a checkpoint when one is due.
   void close_tick(Simulation& simulation);
@@ -49,7 +52,7 @@ class RecordingWriter {
 
   std::shared_ptr<const Game> game_;
   Tick tick_ = 0;  // the last that was closed
-  Tick checkpoint_tick_ = 0;
+  Tick checkpoint_ticks_ = kCheckpointTicks;
   RecordedSeats seats_;
   std::optional<std::uint32_t> sum_;  // of the open tick's lines
   std::string out_;
