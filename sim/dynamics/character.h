@@ -14,6 +14,11 @@ struct Character {
   EntityId ground = 0;            // what it stands on
 };
 
+/// Against gravity; +y where there is none.
+inline Vec2 up_from(Vec2 gravity) {
+  return length_squared(gravity) > 0 ? normalized(Vec2{} - gravity) : Vec2{0, 1};
+}
+
 template <class Walker>
 void walk(Walker& walker, Character& character) {
   walker.field("blocked", character.blocked);
