@@ -54,7 +54,8 @@ std::string from_base64(std::string_view text, Base64 alphabet) {
     if (held >= 8) bytes += static_cast<char>(bits >> (held -= 8));
   }
   const bool spare_bits_set = (bits & ((1U << held) - 1)) != 0;
-  if (held == 6 || (strict && spare_bits_set)) throw InputError("not valid base64: it is cut short");
+  if (held == 6 || (strict && spare_bits_set))
+    throw InputError("not valid base64: it is cut short");
   return bytes;
 }
 

@@ -22,7 +22,8 @@ std::string to_string(const Diagnostic& diagnostic) {
   if (!diagnostic.field.empty()) text += diagnostic.field + ": ";
   text += diagnostic.message;
   // A key or a path may hold anything, and this goes to a terminal.
-  std::replace_if(text.begin(), text.end(), [](char c) { return (c & 0xe0) == 0; }, ' ');
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return (c & 0xe0) == 0; }, ' ');
   return text;
 }
 

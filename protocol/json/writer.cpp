@@ -96,7 +96,9 @@ JsonWriter& JsonWriter::value(Vec2 vector) {
 }
 
 JsonWriter& JsonWriter::value(std::string_view text) {
-  const auto is_plain = [](unsigned char c) { return c >= ' ' && c < 0x7f && c != '"' && c != '\\'; };
+  const auto is_plain = [](unsigned char c) {
+    return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
+  };
   separate().put('"');
   while (!text.empty()) {
     std::size_t plain = 0;

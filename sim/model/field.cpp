@@ -27,7 +27,8 @@ std::string shown_value(const Value& value) {
   if (const std::optional<double> number = number_in(value)) return shown_number(*number);
   if (const auto* text = value.as<std::string>()) return in_quotes(*text);
   if (const auto* flag = value.as<bool>()) return *flag ? "true" : "false";
-  if (const auto* list = value.as<Value::List>()) return "a list of " + std::to_string(list->size());
+  if (const auto* list = value.as<Value::List>())
+    return "a list of " + std::to_string(list->size());
   if (value.as<Value::Object>() != nullptr) return "an object";
   if (value.as<Vec2>() != nullptr) return "a vector";
   if (value.as<EntityRef>() != nullptr) return "an entity";

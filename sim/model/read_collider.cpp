@@ -35,7 +35,8 @@ void read_points(const Field& field, ColliderDraft& draft) {
   if (field.list().size() > kMaxShapePoints) {
     field.fail("has more than the limit of " + std::to_string(kMaxShapePoints) + " points");
   }
-  field.each_item([&](const Field& point) { draft.def.points.push_back(point.vector(draft.reach)); });
+  field.each_item(
+      [&](const Field& point) { draft.def.points.push_back(point.vector(draft.reach)); });
 }
 
 void read_mask(const Field& field, ColliderDraft& draft) {

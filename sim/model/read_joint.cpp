@@ -8,7 +8,8 @@ namespace tickbox {
 namespace {
 
 JointLimits read_limits(const Field& field) {
-  if (field.value().as<Vec2>() == nullptr && field.list().size() != 2) field.expected("[low, high]");
+  if (field.value().as<Vec2>() == nullptr && field.list().size() != 2)
+    field.expected("[low, high]");
   const Vec2 range = field.vector();
   if (range.x > range.y) field.fail("the low limit is above the high one");
   return {range.x, range.y};
