@@ -36,6 +36,12 @@ void Value::erase(std::string_view key) {
   members.erase(place_of(members, key));
 }
 
+void Value::merge(const Value& other) {
+  if (const auto* members = other.as<Object>()) {
+    for (const Member& member : *members) set(member.key, member.value);
+  }
+}
+
 bool Value::operator==(const Value& other) const { return data_ == other.data_; }
 
 }  // namespace tickbox

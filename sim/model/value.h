@@ -58,6 +58,8 @@ class Value {
   /// Adds or replaces a member. Anything but an object becomes an empty one first.
   Value& set(std::string_view key, Value value);
   void erase(std::string_view key);
+  /// Sets each of an object's members.
+  void merge(const Value& other);
 
   bool operator==(const Value& other) const;
 

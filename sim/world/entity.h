@@ -30,15 +30,24 @@ struct Control {
   Inputs inputs;  // what rules wrote; an owner's come first
 };
 
-/// What rules can still read of a despawned entity's body.
-struct Remains {
+/// What rules can read of a body.
+struct BodyFacts {
   Vec2 position;
   float angle = 0;
   Vec2 velocity;
   float angular_velocity = 0;
   float scale = 1;
   float mass = 0;
-  Filter filter;
+  Filter filter;  // of all its colliders together
+  bool blocked = false;
+  bool grounded = false;
+};
+
+BodyFacts facts_of(const Physics& physics, BodyHandle body);
+
+/// What is left of an entity's body when it despawns.
+struct Remains {
+  BodyFacts body;
   Tick despawned = 0;
   bool awaited = false;  // the end of a collision may be still to come
 };
@@ -65,7 +74,7 @@ struct Entity {
 
   // The rest is not state. A restore sets both stamps to the restored tick.
   bool scenery = false;  // static, with no name, prefab, vars or machine
-  Tick changed = 0;      // the last tick in which anything but a physics step changed it
+  Tick changed = -1;      // the last tick in which anything but a physics step changed it
   Tick reshaped = 0;     // the last in which its colliders, scale or controller's fields did
   Tick wakes = kNever;   // its place in the agenda of machines
   Account account;

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <vector>
 
+#include "sim/control/controller.h"
 #include "sim/model/game.h"
 
 namespace tickbox {
@@ -19,5 +22,21 @@ enum class Edge : std::uint8_t { kNone, kPress, kRelease };
 
 /// Clamps a value to its range and holds it.
 Edge hold(HeldInput& input, InputKind kind, Vec2 value);
+/// Whether there were any.
+bool forget_presses(Inputs& inputs);
+
+/// Its place in `Game::inputs`.
+std::optional<std::uint32_t> find_input(const Game& game, std::string_view name);
+
+/// Where among a game's inputs are those that controllers read.
+class ControllerWiring {
+ public:
+  explicit ControllerWiring(const Game& game);
+  ControllerInput read(const Inputs& inputs) const;
+
+ private:
+  using Place = std::optional<std::uint32_t>;
+  Place move_, jump_, drop_, throttle_, steer_, drift_;
+};
 
 }  // namespace tickbox

@@ -4,8 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "sim/model/ids.h"
-#include "sim/model/machine_def.h"
+#include "sim/model/game.h"
 
 namespace tickbox {
 
@@ -20,5 +19,16 @@ struct MachineRun {
   /// entity's count on `World::clock` and the match's on `World::tick`.
   std::vector<Tick> due;
 };
+
+/// The state in which a machine comes to rest when it is sent to `state`.
+inline StateIndex innermost_initial(const MachineDef& machine, StateIndex state) {
+  while (const auto initial = machine.states[state].initial) state = *initial;
+  return state;
+}
+
+/// In its first state, with no timer set yet.
+inline MachineRun first_run(const Game& game, std::uint32_t machine, Tick tick) {
+  return {machine, innermost_initial(game.machines[machine], 0), tick, {}};
+}
 
 }  // namespace tickbox

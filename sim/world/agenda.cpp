@@ -1,0 +1,28 @@
+#include "sim/world/agenda.h"
+
+namespace tickbox {
+
+void Agenda::add(Tick due, EntityId entity) {
+  if (due <= now_ + 1) {
+    next_.push_back(entity);
+  } else {
+    later_.emplace_back(due, entity);
+    std::push_heap(later_.begin(), later_.end(), std::greater{});
+  }
+}
+
+std::span<const EntityId> Agenda::take(Tick now) {
+  now_ = now;
+  taken_.clear();
+  taken_.swap(next_);
+  while (!later_.empty() && later_.front().first <= now) {
+    taken_.push_back(later_.front().second);
+    std::pop_heap(later_.begin(), later_.end(), std::greater{});
+    later_.pop_back();
+  }
+  if (!std::is_sorted(taken_.begin(), taken_.end())) std::sort(taken_.begin(), taken_.end());
+  taken_.erase(std::unique(taken_.begin(), taken_.end()), taken_.end());
+  return taken_;
+}
+
+}  // namespace tickbox

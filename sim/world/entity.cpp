@@ -1,0 +1,27 @@
+#include "sim/world/entity.h"
+
+namespace tickbox {
+
+BodyFacts facts_of(const Physics& physics, BodyHandle body) {
+  BodyFacts facts{.position = physics.position(body),
+                  .angle = physics.angle(body),
+                  .velocity = physics.velocity(body),
+                  .angular_velocity = physics.angular_velocity(body),
+                  .mass = physics.mass(body),
+                  .filter = {0, 0}};
+  if (const auto& figure = physics.figure(body)) {
+    facts.scale = figure->scale;
+    for (std::uint32_t i = 0; figure->colliders && i < figure->colliders->size(); ++i) {
+      const Filter filter = physics.filter(body, i);
+      facts.filter.layer |= filter.layer;
+      facts.filter.mask |= filter.mask;
+    }
+  }
+  if (const Character* character = physics.character(body)) {
+    facts.blocked = character->blocked;
+    facts.grounded = character->grounded;
+  }
+  return facts;
+}
+
+}  // namespace tickbox

@@ -1,0 +1,132 @@
+#pragma once
+
+// The fields of entities and players, for a Digest or an Archive.
+
+#include "sim/model/controller_fields.h"
+#include "sim/model/value_walk.h"
+#include "sim/world/match.h"
+#include "sim/world/player.h"
+
+namespace tickbox {
+
+/// No restored tick is later, so that sums of a few cannot overflow.
+inline constexpr Tick kLatestTick = Tick{1} << 60;
+
+template <class Walker>
+void walk_tick(Walker& walker, std::string_view name, Tick& tick) {
+  walker.field(name, tick);
+  walker.require(tick >= 0 && tick <= kLatestTick, "a tick is out of range");
+}
+
+template <class Walker>
+void walk_deadline(Walker& walker, std::string_view name, Tick& deadline) {
+  Tick stored = deadline == kNever ? -1 : deadline;
+  walker.field(name, stored);
+  walker.require(stored >= -1 && stored <= kLatestTick, "a timer is out of range");
+  deadline = stored < 0 ? kNever : stored;
+}
+
+template <class Walker, class T, class Visit>
+void walk_part(Walker& walker, std::string_view name, std::unique_ptr<T>& part, Visit visit) {
+  bool present = part != nullptr;
+  walker.field(name, present);
+  if (present && !part) part = std::make_unique<T>();
+  if (present) visit(*part);
+}
+
+template <class Walker>
+void walk_vars(Walker& walker, Value& vars) {
+  walk(walker, "vars", vars);
+  walker.require(vars.is_null() || vars.as<Value::Object>() != nullptr, "vars are no object");
+}
+
+template <class Walker>
+void walk_inputs(Walker& walker, Inputs& inputs, const Game& game) {
+  walker.require(walker.count("", inputs.size()) == game.inputs.size(), "the inputs are another game's");
+  inputs.resize(game.inputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const InputDef& def = game.inputs[i];
+    const Vec2& value = inputs[i].value;
+    walker.field(std::is_same_v<Walker, Digest> ? "" : "input." + def.name, inputs[i].value);
+    walker.field("pressed", inputs[i].pressed);
+    walker.require(def.kind == InputKind::kPoint || std::max(std::abs(value.x), std::abs(value.y)) <= 1,
+                   "an input is out of range");
+  }
+}
+
+template <class Walker>
+void walk_run(Walker& walker, MachineRun& run, const Game& game) {
+  walker.field("machine", run.machine);
+  walker.require(run.machine < game.machines.size(), "a machine is another game's");
+  const std::vector<StateDef>& states = game.machines[run.machine].states;
+  if constexpr (std::is_same_v<Walker, Digest>) {
+    walker.field("state", run.state);
+  } else {
+    // By name, so that a diff reads well.
+    std::string name = states[run.state].name;
+    walker.field("state", name);
+    const auto state = std::find_if(states.begin(), states.end(),
+                                    [&](const StateDef& def) { return def.name == name; });
+    walker.require(state != states.end(), "a state is another game's");
+    run.state = static_cast<StateIndex>(state - states.begin());
+  }
+  walk_tick(walker, "state_tick", run.state_tick);
+  walk_list(walker, "timers", run.due, [&](Tick& due) { walk_deadline(walker, "timer", due); });
+}
+
+template <class Walker>
+void walk_traits(Walker& walker, Traits& traits) {
+  walker.field("name", traits.name);
+  walker.field("prefab", traits.prefab);
+  walk_list(walker, "tags", traits.tags, [&](std::string& tag) { walker.field("tag", tag); });
+  walk_optional(walker, "", traits.scope, [&](StateIndex& scope) { walker.field("scope", scope); });
+}
+
+template <class Walker>
+void walk_remains(Walker& walker, Remains& remains) {
+  BodyFacts& body = remains.body;
+  walker.field("position", body.position);
+  walker.field("angle", body.angle);
+  walker.field("velocity", body.velocity);
+  walker.field("angular_velocity", body.angular_velocity);
+  walker.field("scale", body.scale);
+  walker.field("mass", body.mass);
+  walker.field("layer", body.filter.layer);
+  walker.field("mask", body.filter.mask);
+  walker.field("blocked", body.blocked);
+  walker.field("grounded", body.grounded);
+  walk_tick(walker, "despawn_tick", remains.despawned);
+  walker.field("awaited", remains.awaited);
+}
+
+/// All but its id, its traits and its body.
+template <class Walker>
+void walk_entity(Walker& walker, Entity& entity, const Game& game) {
+  walker.field("owner", entity.owner);
+  walk_vars(walker, entity.vars);
+  walk_part(walker, "", entity.machine, [&](MachineRun& run) { walk_run(walker, run, game); });
+  walk_part(walker, "", entity.control, [&](Control& control) {
+    walk_optional(walker, "", control.controller, [&](ControllerDef& def) { walk(walker, def); });
+    walk(walker, control.state);
+    walk_inputs(walker, control.inputs, game);
+  });
+  walk_part(walker, "despawned", entity.remains, [&](Remains& left) { walk_remains(walker, left); });
+  walk_deadline(walker, "expires", entity.expires);
+  walker.field("teleports", entity.teleports);
+}
+
+/// All but its id.
+template <class Walker>
+void walk_player(Walker& walker, Player& player, const Game& game) {
+  walker.field("name", player.name);
+  walker.field("seat", player.seat);
+  walker.field("entity", player.entity);
+  walker.field("connected", player.connected);
+  walker.field("score", player.score);
+  walk_vars(walker, player.vars);
+  walk_inputs(walker, player.inputs, game);
+  walk_optional(walker, "", player.view, [&](float& view) { walker.field("view", view); });
+  walk_tick(walker, "lag", player.lag);
+}
+
+}  // namespace tickbox

@@ -1,0 +1,140 @@
+#include "sim/world/world.h"
+
+#include <algorithm>
+
+#include "sim/collision/probe.h"
+#include "sim/world/duration.h"
+
+namespace tickbox {
+namespace {
+
+bool listens_to_buttons(const MachineDef& machine) {
+  for (const StateDef& state : machine.states) {
+    for (const RuleDef& rule : state.rules) {
+      if (rule.trigger == Trigger::kPress || rule.trigger == Trigger::kRelease) return true;
+    }
+  }
+  return false;
+}
+
+bool nearer(const BodyHit& hit, const std::optional<BodyHit>& best) {
+  return !best || std::pair(hit.distance, hit.entity) < std::pair(best->distance, best->entity);
+}
+
+}  // namespace
+
+World::World(std::shared_ptr<const Game> game, std::uint64_t seed, const Value& match_vars)
+    : game_(std::move(game)),
+      settings_{game_->tick_rate, game_->units_per_meter, game_->gravity, game_->sleep},
+      wiring_(*game_),
+      random_(seed),
+      physics_(settings_),
+      history_(game_->rewind > 0 ? ticks_in(game_->rewind, game_->tick_rate) : 0) {
+  for (const MachineDef& machine : game_->machines) {
+    machine_listens_.push_back(listens_to_buttons(machine));
+  }
+  for (std::uint32_t i = 0; i < game_->entities.size(); ++i) {
+    const StateIndex scope = game_->entities[i].scope.value_or(0);
+    if (scope != 0) scoped_defs_[scope].push_back(i);
+  }
+  for (const NamedJointDef& joint : game_->joints) {
+    joints_by_name_.emplace(joint.a, &joint);
+    joints_by_name_.emplace(joint.b, &joint);
+  }
+  if (game_->match_machine) match_.machine = first_run(*game_, *game_->match_machine, 0);
+  match_.vars = game_->match_vars;
+  match_.vars.merge(match_vars);
+  touch_match();
+}
+
+const std::string& World::state_name(const MachineRun& run) const {
+  return game_->machines[run.machine].states[run.state].name;
+}
+
+void World::touch_match() {
+  match_.changed = tick_;
+  match_.account.stale = true;
+}
+
+void World::begin_tick() {
+  const std::optional<MachineRun>& run = match_.machine;
+  simulating_ = !run || game_->machines[run->machine].states[run->state].simulate;
+  joinable_ = match_.joinable;
+  ++tick_;
+  if (simulating_) ++clock_;
+  events_.clear();
+  changed_.clear();
+}
+
+void World::run_controllers() {
+  for (Entity* entity : controlled_.entries()) {
+    if (!entity->alive()) continue;
+    Control& control = *entity->control;
+    const Player* owner = player(entity->owner);
+    const ControllerState before = control.state;
+    run_controller(*entity->controller(), control.state,
+                   wiring_.read(owner != nullptr ? owner->inputs : control.inputs), settings_,
+                   physics_, entity->body);
+    if (control.state != before) touch(*entity);
+    if (forget_presses(control.inputs)) rehash(*entity);
+  }
+}
+
+std::span<const CollisionEvent> World::move() {
+  run_controllers();
+  return physics_.step();
+}
+
+std::span<const EntityId> World::moved() const {
+  return simulating_ ? physics_.moved() : std::span<const EntityId>{};
+}
+
+bool World::admit(const CollisionEvent& collision) {
+  const ColliderPair pair{collision.a, collision.b, collision.a_collider, collision.b_collider};
+  if (!collision.begins) return unreported_.empty() || unreported_.erase(pair) == 0;
+  if (despawned_.empty()) return true;
+  const auto living = [this](EntityId id) { return entity(id) != nullptr && entity(id)->alive(); };
+  if (living(collision.a) && living(collision.b)) return true;
+  unreported_.insert(pair);
+  return false;
+}
+
+void World::expire() {
+  for (const auto ids : {lifetimes_.take(clock_), physics_.escaped()}) {
+    for (const EntityId id : ids) {
+      if (Entity* expired = entity(id)) despawn(*expired);
+    }
+  }
+  lifetimes_.prune([this](Tick /*due*/, EntityId id) { return entity(id) != nullptr; });
+}
+
+void World::end_tick() {
+  notices_.clear();
+  unstarted_.clear();
+  tidy_players();
+  tidy_entities();
+  history_.record(actors(), physics_);
+  forget_despawned();
+  update_hash();
+}
+
+std::optional<BodyHit> World::raycast(Vec2 from, Vec2 to, LayerBits mask, Tick age) const {
+  if (age <= 0 || history_.empty()) return physics_.raycast(from, to, mask);
+  std::optional<BodyHit> best = physics_.raycast(from, to, mask, /*static_only=*/true);
+  for (const History::PastPose& past : history_.poses(age)) {
+    const Entity* target = entity(past.entity);
+    if (target == nullptr || !target->alive() || !physics_.figure(target->body)) continue;
+    const Pose pose{past.position, Rotation::of(past.angle)};
+    for (const Piece& piece : physics_.figure(target->body)->pieces) {
+      if ((physics_.filter(target->body, piece.collider).layer & mask) == 0) continue;
+      const std::optional<RayHit> entry = cast_ray(piece.shape, pose, from, to - from);
+      if (!entry) continue;
+      const BodyHit hit{past.entity, lerp(from, to, entry->fraction), entry->normal,
+                        entry->fraction * length(to - from)};
+      if (nearer(hit, best)) best = hit;
+    }
+  }
+  return best;
+}
+
+}  // namespace tickbox
