@@ -1,0 +1,117 @@
+#include "protocol/maps/drawing.h"
+
+#include "protocol/json/input_error.h"
+#include "sim/collision/figure.h"
+#include "sim/math/aabb.h"
+#include "sim/math/portable.h"
+
+namespace tickbox {
+namespace {
+
+/// How far inside a curve its polygon may run.
+constexpr float kCurveTolerancePixels = 0.1F;
+constexpr float kMaxEdgesPerQuarter = 32;
+
+/// A rectangle from the origin to `size`, whose corners are quarters of an ellipse.
+std::vector<Vec2> rounded_rectangle(Vec2 size, Vec2 radii, float scale) {
+  // A chord over the angle a lies about r·a²/8 inside its arc.
+  const float radius = std::max(radii.x, radii.y) * scale;
+  const float needed = kPi / 2 * std::sqrt(radius / (8 * kCurveTolerancePixels));
+  const float edges = std::clamp(std::ceil(needed), 2.0F, kMaxEdgesPerQuarter);
+  const Vec2 far = size - radii;
+  const Vec2 centres[] = {far, {radii.x, far.y}, radii, {far.x, radii.y}};
+
+  std::vector<Vec2> points;
+  Rotation quarter;
+  for (const Vec2 centre : centres) {
+    for (int i = 0; i <= static_cast<int>(edges); ++i) {
+      const Rotation step = Rotation::of(kPi / 2 * (static_cast<float>(i) / edges));
+      const Vec2 unit = rotate(quarter, {step.cos, step.sin});
+      const Vec2 point = centre + Vec2{unit.x * radii.x, unit.y * radii.y};
+      if (points.empty() || (point != points.back() && point != points[0])) points.push_back(point);
+    }
+    quarter = {-quarter.sin, quarter.cos};
+  }
+  return points;
+}
+
+std::vector<Vec2> points_of(const Drawing& drawing, float scale) {
+  const Vec2 size = drawing.size;
+  const float radius = std::min(size.x, size.y) / 2;
+  switch (drawing.kind) {
+    case DrawingKind::kRectangle: return {{}, {size.x, 0}, size, {0, size.y}};
+    case DrawingKind::kEllipse: return rounded_rectangle(size, size / 2, scale);
+    case DrawingKind::kCapsule: return rounded_rectangle(size, {radius, radius}, scale);
+    default: return drawing.points;
+  }
+}
+
+bool nearly_equal(float a, float b) { return std::abs(a - b) <= 1e-5F * std::max(a, b); }
+
+/// Gives the collider the exact shape of the drawing, if one of its kinds has that shape.
+bool fit_primitive(const Drawing& drawing, const Affine& place, ColliderDef& collider) {
+  const Vec2 across = place.x * drawing.size.x;
+  const Vec2 down = place.y * drawing.size.y;
+  const Vec2 size{length(across), length(down)};
+  if (std::abs(dot(across, down)) > 1e-5F * size.x * size.y) return false;
+
+  const bool upright = across.x == 0 || across.y == 0;
+  if (drawing.kind == DrawingKind::kRectangle && upright) {
+    collider.shape = ShapeKind::kBox;
+    collider.size = {std::abs(across.x + down.x), std::abs(across.y + down.y)};
+    return true;
+  }
+  const bool ellipse = drawing.kind == DrawingKind::kEllipse;
+  const bool true_capsule =
+      drawing.kind == DrawingKind::kCapsule && nearly_equal(length(place.x), length(place.y));
+  if ((ellipse || true_capsule) && nearly_equal(size.x, size.y)) {
+    collider.shape = ShapeKind::kCircle;
+    collider.radius = size.x / 2;
+    return true;
+  }
+  if (true_capsule) {
+    const Vec2 along = size.x > size.y ? across : down;
+    collider.shape = ShapeKind::kCapsule;
+    collider.radius = std::min(size.x, size.y) / 2;
+    collider.size.y = std::abs(size.x - size.y);
+    collider.angle = static_cast<float>(portable::atan2(-along.x, along.y));
+  }
+  return true_capsule;
+}
+
+}  // namespace
+
+Vec2 centre_of(const Drawing& drawing) {
+  if (drawing.points.empty()) return drawing.size / 2;
+  Aabb box = around(drawing.points.front(), 0);
+  for (const Vec2 point : drawing.points) box = merged(box, around(point, 0));
+  return (box.low + box.high) / 2;
+}
+
+ColliderDef collider_of(const Drawing& drawing, const Affine& place, ColliderDef surface) {
+  if (drawing.kind == DrawingKind::kPoint) throw InputError("it is a point");
+  if (drawing.kind == DrawingKind::kText) throw InputError("it is text");
+  const bool is_line = drawing.kind == DrawingKind::kPolyline;
+  const bool has_points = is_line || drawing.kind == DrawingKind::kPolygon;
+  if (!has_points && (drawing.size.x <= 0 || drawing.size.y <= 0)) {
+    throw InputError("it has no width or no height");
+  }
+
+  ColliderDef collider = std::move(surface);
+  const Vec2 centre = centre_of(drawing);
+  collider.offset = place(centre);
+  if (has_points || !fit_primitive(drawing, place, collider)) {
+    collider.shape = is_line ? ShapeKind::kChain : ShapeKind::kPolygon;
+    for (const Vec2 point : points_of(drawing, std::max(length(place.x), length(place.y)))) {
+      // A double click in Tiled leaves two points in one place.
+      const Vec2 placed = place.direction(point - centre);
+      if (collider.points.empty() || placed != collider.points.back()) {
+        collider.points.push_back(placed);
+      }
+    }
+  }
+  if (const auto fault = shape_fault(collider)) throw InputError(*fault);
+  return collider;
+}
+
+}  // namespace tickbox

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/maps/drawing.h"
+#include "protocol/maps/tileset.h"
+
+namespace tickbox {
+
+/// An object of a layer or of a tile, with all that it inherits from its template and its tile.
+struct MapObject {
+  std::string name;
+  bool named_by_template = false;
+  std::string class_name;
+  Value properties;
+  Drawing drawing;  // of a tile object, the box that its tile fills
+  std::optional<Tile> tile;
+  float angle = 0;
+  Affine place;  // from the drawing's frame to that of its layer or tile
+};
+
+MapObject read_object(const TiledNode& node, const Palette& palette, TiledLibrary& library);
+
+/// For messages: `object 7 "gate"`.
+std::string describe_object(const TiledNode& node, const MapObject& object);
+
+}  // namespace tickbox

@@ -1,0 +1,53 @@
+#include "protocol/maps/scenery.h"
+
+#include "protocol/maps/surface.h"
+
+namespace tickbox {
+
+ColliderDef SceneryMaker::of_shape(const TiledNode& node, const MapObject& object,
+                                   const Affine& place, const Value& properties) const {
+  try {
+    return collider_of(object.drawing, place * object.place, surface_of(properties, game_));
+  } catch (const InputError& error) {
+    node.fail(describe_object(node, object) + " cannot be a collider: " + error.what() +
+              " (the property solid = false leaves it out)");
+  }
+}
+
+std::vector<ColliderDef> SceneryMaker::of_tile(const Tile& tile, const Affine& place, bool solid,
+                                               const Value& properties) const {
+  const auto group = tile.node != nullptr ? tile.node->child("objectgroup") : std::nullopt;
+  const std::vector<TiledNode> shapes =
+      group ? group->children("objects") : std::vector<TiledNode>{};
+  std::vector<ColliderDef> colliders;
+  if (shapes.empty() && solid && makes_scenery(properties)) {
+    const Drawing box{DrawingKind::kRectangle, tile.size, {}};
+    colliders.push_back(collider_of(box, place, surface_of(properties, game_)));
+  }
+  for (const TiledNode& node : shapes) {
+    const MapObject shape = read_object(node, {}, library_);
+    const Value own = overlaid(properties, shape.properties);
+    if (makes_scenery(own)) colliders.push_back(of_shape(node, shape, place, own));
+  }
+  return colliders;
+}
+
+std::vector<ColliderDef> SceneryMaker::of_object(const TiledNode& node, const MapObject& object,
+                                                 const LayerContext& layer) const {
+  const Value properties = overlaid(layer.properties, object.properties);
+  if (object.tile) {
+    const Affine place = object.place * object.tile->drawn_in(object.drawing.size);
+    return of_tile(*object.tile, place, layer.solid, properties);
+  }
+  if (!layer.solid || !makes_scenery(properties)) return {};
+  return {of_shape(node, object, {}, properties)};
+}
+
+EntityDef scenery_entity(Vec2 position, std::vector<ColliderDef> colliders) {
+  EntityDef entity;
+  entity.body.position = position;
+  entity.body.colliders = std::make_shared<const std::vector<ColliderDef>>(std::move(colliders));
+  return entity;
+}
+
+}  // namespace tickbox

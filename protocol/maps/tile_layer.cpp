@@ -1,0 +1,116 @@
+#include "protocol/maps/tile_layer.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "protocol/maps/merge.h"
+#include "protocol/maps/tile_data.h"
+
+namespace tickbox {
+namespace {
+
+/// The colliders that start in a square of 2^5 cells a side share an entity: few entities for a
+/// large map, and small offsets within each.
+constexpr int kRegionBits = 5;
+
+/// A collider in the frame of a cell, and every cell that has it, whichever tile brought it there.
+struct Stamp {
+  ColliderDef collider;
+  std::vector<GridCell> cells;
+};
+
+class StampCollector {
+ public:
+  StampCollector(const LayerContext& context, const TileGrid& grid, const SceneryMaker& maker)
+      : context_(context), grid_(grid), maker_(maker) {}
+
+  void add(const TileBlock& block, FileSource& files) {
+    GridCell cell{block.y, block.x};
+    for (const std::uint32_t gid : block.gids) {
+      if (gid != 0) {
+        const std::vector<std::size_t>& stamps = stamps_of(gid);
+        files.charge(stamps.size() * sizeof(GridCell));
+        for (const std::size_t stamp : stamps) stamps_[stamp].cells.push_back(cell);
+      }
+      if (++cell.x == block.x + block.width) cell = {cell.y + 1, block.x};
+    }
+  }
+
+  std::vector<Stamp> take() { return std::move(stamps_); }
+
+ private:
+  const std::vector<std::size_t>& stamps_of(std::uint32_t gid) {
+    const auto [entry, is_new] = stamps_by_gid_.try_emplace(gid);
+    if (!is_new) return entry->second;
+    for (ColliderDef& collider : colliders_of(gid)) {
+      const auto known = std::ranges::find(stamps_, collider, &Stamp::collider);
+      entry->second.push_back(static_cast<std::size_t>(known - stamps_.begin()));
+      if (known == stamps_.end()) stamps_.push_back({std::move(collider), {}});
+    }
+    return entry->second;
+  }
+
+  std::vector<ColliderDef> colliders_of(std::uint32_t gid) const {
+    const std::optional<Tile> tile = find_tile(grid_.palette, gid);
+    if (!tile) return {};
+    // A tile stands on the bottom left corner of its cell.
+    const Vec2 box = tile->set->fits_grid ? grid_.cell_size : tile->size;
+    const Affine place = Affine::shift({0, grid_.cell_size.y - box.y}) * tile->drawn_in(box);
+    const Value& inherited = context_.properties;
+    return maker_.of_tile(*tile, place, context_.solid,
+                          tile->node != nullptr ? tile->node->properties(inherited) : inherited);
+  }
+
+  const LayerContext& context_;
+  const TileGrid& grid_;
+  const SceneryMaker& maker_;
+  std::vector<Stamp> stamps_;
+  std::unordered_map<std::uint32_t, std::vector<std::size_t>> stamps_by_gid_;
+};
+
+/// Boxes merge along an axis on which they reach their neighbours. One-way floors do not stack,
+/// since each of them can be stood on.
+std::vector<GridRectangle> merge_stamp(Stamp& stamp, Vec2 cell_size) {
+  const ColliderDef& collider = stamp.collider;
+  const bool is_box = collider.shape == ShapeKind::kBox;
+  return merge_cells(std::move(stamp.cells), is_box && collider.size.x >= cell_size.x,
+                     is_box && collider.size.y >= cell_size.y && collider.one_way == Vec2{});
+}
+
+}  // namespace
+
+std::vector<EntityDef> tile_layer_scenery(const TiledNode& layer, const LayerContext& context,
+                                          const TileGrid& grid, const SceneryMaker& maker,
+                                          FileSource& files) {
+  StampCollector collector(context, grid, maker);
+  for (const TileBlock& block : read_tile_blocks(layer, files)) collector.add(block, files);
+  const auto pixels = [&](std::int32_t columns, std::int32_t rows) {
+    return Affine::stretch(grid.cell_size)({static_cast<float>(columns), static_cast<float>(rows)});
+  };
+
+  std::map<GridCell, std::vector<ColliderDef>> regions;
+  for (Stamp& stamp : collector.take()) {
+    const std::vector<GridRectangle> rectangles = merge_stamp(stamp, grid.cell_size);
+    files.charge(rectangles.size() *
+                 (sizeof(ColliderDef) + stamp.collider.points.size() * sizeof(Vec2)));
+    for (const auto& [first, width, height] : rectangles) {
+      const GridCell region{first.y >> kRegionBits << kRegionBits,
+                            first.x >> kRegionBits << kRegionBits};
+      const Vec2 growth = pixels(width - 1, height - 1);
+      ColliderDef& collider = regions[region].emplace_back(stamp.collider);
+      collider.size += growth;
+      collider.offset += pixels(first.x - region.x, first.y - region.y) + growth / 2;
+    }
+  }
+
+  std::vector<EntityDef> entities;
+  entities.reserve(regions.size());
+  for (auto& [region, colliders] : regions) {
+    const Vec2 position = context.offset + pixels(region.x, region.y);
+    entities.push_back(scenery_entity(position, std::move(colliders)));
+  }
+  return entities;
+}
+
+}  // namespace tickbox

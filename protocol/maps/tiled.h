@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/game/files.h"
+#include "sim/model/game.h"
+
+namespace tickbox {
+
+struct MapDef {
+  std::string file;                // as the file source knows it
+  std::vector<std::string> solid;  // names of the map's layers or groups
+  std::optional<StateIndex> scope;
+};
+
+/// The scenery and the prefab instances of a Tiled map, in the order of its layers. `game` gives
+/// the layers, the prefabs, the units and the entities whose names are taken. Throws InputError,
+/// with no place only if the map's own file cannot be read.
+std::vector<EntityDef> load_map(const MapDef& map, const Game& game, FileSource& files);
+
+}  // namespace tickbox

@@ -1,0 +1,135 @@
+#include "protocol/maps/tiled_file.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "protocol/game/files.h"
+#include "protocol/json/text.h"
+#include "protocol/maps/tiled_xml.h"
+#include "sim/model/read_entity.h"
+
+namespace tickbox {
+namespace {
+
+/// The items of a list are written like properties without a name.
+Value plain_property(const Value& property) {
+  const Value* value = property.find("value");
+  if (value == nullptr) return {};
+  const auto* items = value->as<Value::List>();
+  if (items == nullptr) return *value;
+  Value::List list;
+  for (const Value& item : *items) list.push_back(plain_property(item));
+  return list;
+}
+
+}  // namespace
+
+std::optional<double> tiled_number(const Value& value) {
+  const auto* text = value.as<std::string>();
+  if (text == nullptr) return number_in(value);
+  double number = 0;
+  const char* end = text->data() + text->size();
+  const auto parsed = std::from_chars(text->data(), end, number);
+  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+Value overlaid(Value below, const Value& above) {
+  if (!above.is_null()) read_vars(Field(above), below);
+  return below;
+}
+
+float TiledNode::number(std::string_view key, float fallback) const {
+  const Value* value = find(key);
+  if (value == nullptr) return fallback;
+  const std::optional<double> number = tiled_number(*value);
+  if (!number) fail(std::string(key) + " must be a number");
+  if (std::abs(*number) > kMaxMagnitude) fail(std::string(key) + " is too large");
+  return static_cast<float>(*number);
+}
+
+std::int64_t TiledNode::integer(std::string_view key, std::int64_t low, std::int64_t high) const {
+  const Value* value = find(key);
+  const std::optional<double> number = value != nullptr ? tiled_number(*value) : 0;
+  if (!number || *number != std::floor(*number) || *number < static_cast<double>(low) ||
+      *number > static_cast<double>(high)) {
+    fail(std::string(key) + " must be a whole number from " + std::to_string(low) + " to " +
+         std::to_string(high));
+  }
+  return static_cast<std::int64_t>(*number);
+}
+
+std::string_view TiledNode::text(std::string_view key) const {
+  const Value* value = find(key);
+  if (value == nullptr) return {};
+  const auto* text = value->as<std::string>();
+  if (text == nullptr) fail(std::string(key) + " must be a string");
+  return *text;
+}
+
+Value TiledNode::properties(Value inherited) const {
+  const Value* own = find("properties");
+  if (own == nullptr) return inherited;
+  if (own->as<Value::Object>() != nullptr) return overlaid(std::move(inherited), *own);
+  for (const TiledNode& property : children("properties")) {
+    inherited.set(property.text("name"), plain_property(*property.value_));
+  }
+  return inherited;
+}
+
+std::string TiledNode::path_of(std::string_view key) const {
+  return path_.empty() ? std::string(key) : path_ + "." + std::string(key);
+}
+
+std::optional<TiledNode> TiledNode::child(std::string_view key) const {
+  const Value* value = find(key);
+  if (value == nullptr) return std::nullopt;
+  if (value->as<Value::Object>() == nullptr) fail(std::string(key) + " must be an object");
+  return TiledNode(*file_, *value, path_of(key));
+}
+
+std::vector<TiledNode> TiledNode::children(std::string_view key) const {
+  const Value* value = find(key);
+  if (value == nullptr) return {};
+  const auto* items = value->as<Value::List>();
+  if (items == nullptr) fail(std::string(key) + " must be a list, as Tiled 1.2 and later save it");
+  std::vector<TiledNode> nodes;
+  nodes.reserve(items->size());
+  for (const Value& item : *items) {
+    nodes.emplace_back(*file_, item, path_of(key) + "[" + std::to_string(nodes.size()) + "]");
+    if (item.as<Value::Object>() == nullptr) nodes.back().fail("must be an object");
+  }
+  return nodes;
+}
+
+std::string TiledNode::path_in(std::string_view key) const {
+  return path_beside(file_->path(), text(key));
+}
+
+void TiledNode::fail(const std::string& message) const {
+  throw InputError({Diagnostic{file_->path(), file_->line_of(*value_, path_), path_, message}});
+}
+
+TiledFile::TiledFile(std::string path, std::string bytes) : path_(std::move(path)) {
+  try {
+    std::string text = decode_text(std::move(bytes));
+    const std::size_t start = text.find_first_not_of(" \t\n");
+    if (start != std::string::npos && text[start] == '<') {
+      xml_ = std::move(text);
+      root_ = parse_tiled_xml(xml_);
+    } else {
+      root_ = json_.emplace(path_, std::move(text)).parse();
+    }
+  } catch (const InputError& error) {
+    throw error.in(path_);
+  }
+}
+
+int TiledFile::line_of(const Value& value, const std::string& field) const {
+  if (json_) return json_->lines_of({&field, 1}).front();
+  const Value* offset = value.find(kXmlOffsetKey);
+  if (offset == nullptr) return 0;
+  return line_at(xml_, static_cast<std::size_t>(*offset->as<std::int64_t>()));
+}
+
+}  // namespace tickbox

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/json/document.h"
+#include "sim/model/value.h"
+
+namespace tickbox {
+
+class TiledFile;
+
+/// An element of a Tiled file, by the names of the JSON format. A field that is missing has its
+/// default; one of the wrong type throws InputError.
+class TiledNode {
+ public:
+  TiledNode(const TiledFile& file, const Value& value, std::string path)
+      : file_(&file), value_(&value), path_(std::move(path)) {}
+
+  const Value* find(std::string_view key) const { return value_->find(key); }
+  bool has(std::string_view key) const { return find(key) != nullptr; }
+
+  float number(std::string_view key, float fallback = 0) const;
+  std::int64_t integer(std::string_view key, std::int64_t low, std::int64_t high) const;
+  Vec2 pair(std::string_view x_key, std::string_view y_key) const {
+    return {number(x_key), number(y_key)};
+  }
+  std::string_view text(std::string_view key) const;
+  /// Its class, which most versions of Tiled save as `type`.
+  std::string_view class_name() const { return text(has("class") ? "class" : "type"); }
+  /// Its custom properties, laid over those that it inherits.
+  Value properties(Value inherited = {}) const;
+
+  std::optional<TiledNode> child(std::string_view key) const;
+  std::vector<TiledNode> children(std::string_view key) const;
+
+  /// The path of the file that a field names.
+  std::string path_in(std::string_view key) const;
+
+  [[noreturn]] void fail(const std::string& message) const;
+
+  /// The result of `work`, whose errors get this place if they have none.
+  template <class Work>
+  decltype(auto) placing_errors(Work&& work) const {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      if (!error.diagnostics().front().file.empty()) throw;
+      fail(error.diagnostics().front().message);
+    }
+  }
+
+ private:
+  std::string path_of(std::string_view key) const;
+
+  const TiledFile* file_;
+  const Value* value_;
+  std::string path_;  // "layers[2].objects[0]"
+};
+
+/// A map, tileset or template, in XML or JSON whatever its name says.
+class TiledFile {
+ public:
+  TiledFile(std::string path, std::string bytes);
+  TiledFile(const TiledFile&) = delete;
+  TiledFile& operator=(const TiledFile&) = delete;
+
+  const std::string& path() const { return path_; }
+  TiledNode root() const { return {*this, root_, ""}; }
+
+  int line_of(const Value& value, const std::string& field) const;
+
+ private:
+  std::string path_;
+  std::string xml_;
+  std::optional<JsonDocument> json_;
+  Value root_;
+};
+
+/// A number of either kind, or the text of one.
+std::optional<double> tiled_number(const Value& value);
+
+/// The custom properties of both; where they differ, those of `above`.
+Value overlaid(Value below, const Value& above);
+
+}  // namespace tickbox

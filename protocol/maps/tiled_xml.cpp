@@ -1,0 +1,164 @@
+#include "protocol/maps/tiled_xml.h"
+
+#include <charconv>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "protocol/json/parse.h"
+#include "protocol/json/text.h"
+#include "protocol/maps/tiled_file.h"
+
+namespace tickbox {
+namespace {
+
+void append_to_member(Value& parent, std::string_view key, Value item) {
+  Value* list = parent.find(key);
+  if (list == nullptr || list->as<Value::List>() == nullptr) list = &parent.set(key, Value::List{});
+  list->as<Value::List>()->push_back(std::move(item));
+}
+
+class XmlConverter {
+ public:
+  explicit XmlConverter(std::string_view text) : text_(text) {}
+
+  Value element(pugi::xml_node node, int depth) const {
+    check_depth(node, depth);
+    Value result = attributes(node);
+    for (const pugi::xml_node child : node.children()) add(result, node.name(), child, depth + 1);
+    return result;
+  }
+
+  [[noreturn]] void fail(std::ptrdiff_t offset, const std::string& message) const {
+    const auto at = std::min(static_cast<std::size_t>(offset), text_.size());
+    throw InputError("", line_at(text_, at), message);
+  }
+
+ private:
+  void check_depth(pugi::xml_node node, int depth) const {
+    if (depth <= kMaxJsonDepth) return;
+    fail(node.offset_debug(), "elements nest more than " + std::to_string(kMaxJsonDepth) + " deep");
+  }
+
+  static Value attributes(pugi::xml_node node) {
+    Value result;
+    result.set(kXmlOffsetKey, std::int64_t{node.offset_debug()});
+    for (const pugi::xml_attribute attribute : node.attributes()) {
+      result.set(attribute.name(), std::string(attribute.value()));
+    }
+    return result;
+  }
+
+  /// Elements that are not named here say nothing about shapes or entities.
+  void add(Value& to, std::string_view parent, pugi::xml_node node, int depth) const {
+    const std::string_view name = node.name();
+    if (name == "properties") {
+      to.set(name, properties(node, depth));
+    } else if (name == "data") {
+      add_tile_data(to, node);
+    } else if (name == "polygon" || name == "polyline") {
+      to.set(name, points(node));
+    } else if (name == "ellipse" || name == "capsule" || name == "point" || name == "text") {
+      to.set(name, true);
+    } else if (name == "image") {
+      if (const auto width = node.attribute("width")) to.set("imagewidth", width.as_double());
+      if (const auto height = node.attribute("height")) to.set("imageheight", height.as_double());
+    } else if (parent == "template" || parent == "tile" || name == "tileoffset") {
+      to.set(name, element(node, depth));
+    } else if (name == "tileset" || name == "tile" || name == "object") {
+      append_to_member(to, std::string(name) + "s", element(node, depth));
+    } else if (name == "layer" || name == "objectgroup" || name == "group") {
+      Value layer = element(node, depth);
+      layer.set("type", std::string(name == "layer" ? "tilelayer" : name));
+      append_to_member(to, "layers", std::move(layer));
+    }
+  }
+
+  static void add_tile_data(Value& layer, pugi::xml_node data) {
+    const std::string encoding = data.attribute("encoding").value();
+    layer.set("encoding", encoding);
+    layer.set("compression", std::string(data.attribute("compression").value()));
+    const auto cells = [&](pugi::xml_node holder) -> Value {
+      if (!encoding.empty()) return std::string(holder.text().get());
+      Value::List gids;
+      for (const pugi::xml_node tile : holder.children("tile")) {
+        const pugi::xml_attribute gid = tile.attribute("gid");
+        gids.emplace_back(std::string(gid.as_string("0")));
+      }
+      return gids;
+    };
+    for (const pugi::xml_node node : data.children("chunk")) {
+      Value chunk = attributes(node);
+      chunk.set("data", cells(node));
+      append_to_member(layer, "chunks", std::move(chunk));
+    }
+    // An empty layer of an infinite map has neither chunks nor cells.
+    if (!data.child("chunk") && data.first_child()) layer.set("data", cells(data));
+  }
+
+  Value points(pugi::xml_node node) const {
+    Value::List list;
+    std::istringstream pairs(node.attribute("points").value());
+    for (std::string pair; pairs >> pair;) {
+      const std::size_t comma = pair.find(',');
+      if (comma == std::string::npos)
+        fail(node.offset_debug(), "a point must be x,y, not " + in_quotes(pair));
+      Value& point = list.emplace_back();
+      point.set(kXmlOffsetKey, std::int64_t{node.offset_debug()});
+      point.set("x", pair.substr(0, comma));
+      point.set("y", pair.substr(comma + 1));
+    }
+    return list;
+  }
+
+  Value properties(pugi::xml_node node, int depth) const {
+    Value result = Value::Object{};
+    for (const pugi::xml_node child : node.children("property")) {
+      result.set(child.attribute("name").value(), property(child, depth + 1));
+    }
+    return result;
+  }
+
+  Value property(pugi::xml_node node, int depth) const {
+    check_depth(node, depth);
+    const std::string type = node.attribute("type").value();
+    if (type == "class") return properties(node.child("properties"), depth);
+    if (type == "list") {
+      Value::List list;
+      for (const auto item : node.children("item")) list.push_back(property(item, depth + 1));
+      return list;
+    }
+    const std::string text = node.attribute("value").as_string(node.text().get());
+    if (type == "bool") return text == "true" || text == "1";
+    if (type != "int" && type != "object" && type != "float") return text;
+
+    // Tiled's JSON writes a whole float without a fraction, so it reads as an integer there too.
+    std::int64_t whole = 0;
+    const char* end = text.data() + text.size();
+    const auto parsed = std::from_chars(text.data(), end, whole);
+    if (text.empty() || (parsed.ec == std::errc() && parsed.ptr == end)) return whole;
+    const std::optional<double> number = tiled_number(text);
+    if (!number) fail(node.offset_debug(), in_quotes(text) + " is not a valid " + type);
+    return *number;
+  }
+
+  std::string_view text_;
+};
+
+}  // namespace
+
+Value parse_tiled_xml(std::string_view text) {
+  const XmlConverter converter(text);
+  for (std::size_t at = 0, length = 0; at < text.size(); at += length) {
+    length = utf8_length(text.substr(at));
+    if (length == 0) converter.fail(static_cast<std::ptrdiff_t>(at), "the text is not UTF-8");
+  }
+  pugi::xml_document document;
+  const pugi::xml_parse_result result =
+      document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+  if (!result) converter.fail(result.offset, std::string("broken XML: ") + result.description());
+  Value root = converter.element(document.document_element(), 0);
+  root.set("type", std::string(document.document_element().name()));
+  return root;
+}
+
+}  // namespace tickbox

@@ -1,0 +1,137 @@
+#include "protocol/json/parse.h"
+#include "tests/protocol/maps/map_fixture.h"
+
+namespace tickbox {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class Objects : public MapTest {
+ protected:
+  Objects() { game.prefabs["coin"].vars = parse_json(R"({"worth": 1, "shiny": true})"); }
+
+  void expect_shape(const std::string& object, ShapeKind kind, const std::vector<float>& extent) {
+    const std::string text = tmx(object_layer(object));
+    EXPECT_EQ(colliders_of(text).at(0).shape, kind) << object;
+    EXPECT_EQ(extents_of(text), Extents{extent}) << object;
+  }
+};
+
+TEST_F(Objects, EveryShapeBecomesScenery) {
+  const std::string at = R"(<object x="10" y="20" width="40" )";
+  expect_shape(at + R"(height="10"/>)", ShapeKind::kBox, {10, 20, 50, 30});
+  expect_shape(at + R"(height="40"><ellipse/></object>)", ShapeKind::kCircle, {10, 20, 50, 60});
+  expect_shape(at + R"(height="10"><ellipse/></object>)", ShapeKind::kPolygon, {10, 20, 50, 30});
+  expect_shape(at + R"(height="10"><capsule/></object>)", ShapeKind::kCapsule, {10, 20, 50, 30});
+  expect_shape(at + R"(><polygon points="0,2 8,0 8,0 2,-1 0,-9"/></object>)", ShapeKind::kPolygon,
+               {10, 11, 18, 22});
+  expect_shape(at + R"(><polyline points="0,0 -5,3 7,4"/></object>)", ShapeKind::kChain,
+               {5, 20, 17, 24});
+}
+
+TEST_F(Objects, TurnClockwiseAboutTheirPosition) {
+  const std::string at = R"(<object x="10" y="20" width="40" height="10" rotation=)";
+  expect_shape(at + R"("90"/>)", ShapeKind::kBox, {0, 20, 10, 60});
+  expect_shape(at + R"("30"/>)", ShapeKind::kPolygon, {5, 20, 44.64F, 48.66F});
+  expect_shape(at + R"("30"><capsule/></object>)", ShapeKind::kCapsule,
+               {6.83F, 21.83F, 42.81F, 46.83F});
+  expect_shape(at + R"("-90"><ellipse/></object>)", ShapeKind::kPolygon, {10, -20, 20, 20});
+  expect_shape(at + R"("180"><polyline points="0,0 5,3"/></object>)", ShapeKind::kChain,
+               {5, 17, 10, 20});
+}
+
+TEST_F(Objects, ATileObjectScalesItsTilesShapes) {
+  expect_shape(R"(<object gid="1" x="10" y="20"/>)", ShapeKind::kBox, {10, 4, 26, 20});
+  expect_shape(R"(<object gid="2147483650" y="48" width="32" height="48"/>)", ShapeKind::kBox,
+               {18, 6, 30, 18});
+  EXPECT_EQ(extents_of(tmx(
+                object_layer(R"(<object gid="1" rotation="90"/>)"),
+                R"(<tileset firstgid="1" tilewidth="16" tileheight="4" objectalignment="top"/>)")),
+            (Extents{{-4, -8, 0, 8}}));
+}
+
+TEST_F(Objects, APrefabSpawnsAtTheCentreWithNameAndVars) {
+  map.scope = 3;
+  const std::vector<EntityDef> entities = load(tmx(R"(<group offsetx="100">
+    <objectgroup name="ground" offsety="200">
+      <object class="coin" name="gold" x="10" y="20" width="4" height="2" rotation="90">
+        <properties>
+          <property name="worth" type="int" value="5"/>
+          <property name="note">a
+b</property>
+          <property name="path" type="list"><item type="float" value="0.5"/><item value="x"/></property>
+          <property name="loot" type="class">
+            <properties><property name="rare" type="bool" value="true"/></properties>
+          </property>
+        </properties>
+      </object>
+      <object type="coin" x="1" y="2"><point/></object>
+    </objectgroup></group>)"));
+  ASSERT_EQ(entities.size(), 2U);
+  EXPECT_EQ(entities[0].name, "gold");
+  EXPECT_EQ(entities[0].prefab, "coin");
+  EXPECT_EQ(entities[0].scope, 3U);
+  EXPECT_EQ(entities[0].body.position, (Vec2{109, 222}));
+  EXPECT_EQ(entities[0].body.angle, kPi / 2);
+  EXPECT_EQ(entities[0].vars, parse_json(R"({"worth": 5, "shiny": true, "note": "a\nb",
+    "path": [0.5, "x"], "loot": {"rare": true}})"));
+  EXPECT_EQ(entities[1].body.position, (Vec2{101, 202}));
+}
+
+TEST_F(Objects, JsonPropertiesBecomeVars) {
+  const std::vector<EntityDef> entities = load(R"({"orientation": "orthogonal", "tilewidth": 8,
+    "tileheight": 8, "layers": [{"type": "objectgroup", "name": "ground", "objects": [
+      {"type": "coin", "properties": [{"name": "worth", "type": "int", "value": 5},
+        {"name": "path", "type": "list", "value": [{"type": "float", "value": 0.5}]}]}]}]})");
+  EXPECT_EQ(entities.at(0).vars, parse_json(R"({"worth": 5, "shiny": true, "path": [0.5]})"));
+}
+
+TEST_F(Objects, InheritFromTheirTemplateAndItsTile) {
+  files.contents["sets/items.tsx"] = R"(<tileset tilewidth="8" tileheight="8">
+    <tile id="2" type="coin"><properties><property name="a" value="tile"/>
+      <property name="b" value="tile"/><property name="c" value="tile"/></properties></tile></tileset>)";
+  files.contents["sets/coin.tx"] = R"(<template><tileset firstgid="1" source="items.tsx"/>
+    <object name="coin" gid="3" width="8" height="8"><properties>
+      <property name="b" value="template"/><property name="c" value="template"/></properties></object></template>)";
+  const std::vector<EntityDef> entities = load(tmx(object_layer(R"(
+    <object template="../sets/coin.tx" x="10" y="20" width="20">
+      <properties><property name="c" value="own"/></properties></object>
+    <object template="../sets/coin.tx"/>)")));
+  ASSERT_EQ(entities.size(), 2U);
+  EXPECT_EQ(entities[0].body.position, (Vec2{20, 16}));
+  EXPECT_EQ(entities[0].vars, parse_json(R"({"worth": 1, "shiny": true,
+    "a": "tile", "b": "template", "c": "own"})"));
+  EXPECT_EQ(entities[0].name, "coin");
+  EXPECT_EQ(entities[1].name, "");
+
+  files.contents["levels/rock.tj"] =
+      R"({"type": "template", "object": {"ellipse": true, "width": 4, "height": 4}})";
+  expect_shape(R"(<object template="rock.tj" x="1" y="1"/>)", ShapeKind::kCircle, {1, 1, 5, 5});
+}
+
+TEST_F(Objects, EveryShapeThatCannotCollideIsNamedWithItsLine) {
+  const std::string text = tmx(object_layer(R"(
+    <object id="1" name="spot"><point/></object>
+    <object id="2" width="9" height="9"><text>Hello</text></object>
+    <object id="3" width="9"/>
+    <object id="4"><polygon points="0,0 9,9 9,0 0,7"/></object>)"),
+                               "");
+  EXPECT_THAT(error_of(text),
+              AllOf(HasSubstr("levels/one.tmx:2: layers[0].objects[0]: object 1 \"spot\" cannot be "
+                              "a collider: it is a point"),
+                    HasSubstr("object 2 cannot be a collider: it is text"),
+                    HasSubstr("object 3 cannot be a collider: it has no width or no height"),
+                    HasSubstr("one.tmx:5: layers[0].objects[3]: object 4")));
+  map.solid.clear();
+  EXPECT_TRUE(load(text).empty());
+}
+
+TEST_F(Objects, ANameIsTakenOnce) {
+  game.entities.emplace_back().name = "gold";
+  EXPECT_THAT(error_of(tmx(object_layer(R"(<object id="8" type="coin" name="gold"/>)"))),
+              HasSubstr("object 8 \"gold\" has the name of another entity"));
+}
+
+}  // namespace
+}  // namespace tickbox
