@@ -72,7 +72,8 @@ std::size_t weight(const Value& value) {
   } else if (const auto* items = value.as<Value::List>()) {
     for (const Value& item : *items) sum += weight(item);
   } else if (const auto* members = value.as<Value::Object>()) {
-    for (const Member& member : *members) sum += kKeyWeight + member.key.size() + weight(member.value);
+    for (const Member& member : *members)
+      sum += kKeyWeight + member.key.size() + weight(member.value);
   }
   return sum;
 }

@@ -74,7 +74,7 @@ struct Entity {
 
   // The rest is not state. A restore sets both stamps to the restored tick.
   bool scenery = false;  // static, with no name, prefab, vars or machine
-  Tick changed = -1;      // the last tick in which anything but a physics step changed it
+  Tick changed = -1;     // the last tick in which anything but a physics step changed it
   Tick reshaped = 0;     // the last in which its colliders, scale or controller's fields did
   Tick wakes = kNever;   // its place in the agenda of machines
   Account account;

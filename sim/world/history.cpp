@@ -34,7 +34,8 @@ void History::record(std::span<const Entity* const> entities, const Physics& phy
   frame.poses.clear();
   for (const Entity* entity : entities) {
     if (physics.kind(entity->body) == BodyKind::kStatic) continue;
-    frame.poses.push_back({entity->id, physics.position(entity->body), physics.angle(entity->body)});
+    frame.poses.push_back(
+        {entity->id, physics.position(entity->body), physics.angle(entity->body)});
   }
   seal(frames_.emplace_back(std::move(frame)));
 }

@@ -20,7 +20,7 @@ struct Notice {
 };
 
 struct Signal {
-  EntityId sender = 0;  // 0 if no entity sent it
+  EntityId sender = 0;    // 0 if no entity sent it
   EntityId receiver = 0;  // 0 for the match
   std::string name;
   Value data;

@@ -42,15 +42,17 @@ void walk_vars(Walker& walker, Value& vars) {
 
 template <class Walker>
 void walk_inputs(Walker& walker, Inputs& inputs, const Game& game) {
-  walker.require(walker.count("", inputs.size()) == game.inputs.size(), "the inputs are another game's");
+  walker.require(walker.count("", inputs.size()) == game.inputs.size(),
+                 "the inputs are another game's");
   inputs.resize(game.inputs.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const InputDef& def = game.inputs[i];
     const Vec2& value = inputs[i].value;
     walker.field(std::is_same_v<Walker, Digest> ? "" : "input." + def.name, inputs[i].value);
     walker.field("pressed", inputs[i].pressed);
-    walker.require(def.kind == InputKind::kPoint || std::max(std::abs(value.x), std::abs(value.y)) <= 1,
-                   "an input is out of range");
+    walker.require(
+        def.kind == InputKind::kPoint || std::max(std::abs(value.x), std::abs(value.y)) <= 1,
+        "an input is out of range");
   }
 }
 
@@ -110,7 +112,8 @@ void walk_entity(Walker& walker, Entity& entity, const Game& game) {
     walk(walker, control.state);
     walk_inputs(walker, control.inputs, game);
   });
-  walk_part(walker, "despawned", entity.remains, [&](Remains& left) { walk_remains(walker, left); });
+  walk_part(walker, "despawned", entity.remains,
+            [&](Remains& left) { walk_remains(walker, left); });
   walk_deadline(walker, "expires", entity.expires);
   walker.field("teleports", entity.teleports);
 }

@@ -150,7 +150,9 @@ class World {
   std::uint64_t hash() const { return hash_; }
   void update_hash();
   /// Of all vars and waiting signals, when the last tick ended.
-  std::size_t data_weight() const { return weights_ + entity_mail_.weight() + match_mail_.weight(); }
+  std::size_t data_weight() const {
+    return weights_ + entity_mail_.weight() + match_mail_.weight();
+  }
   /// Saves or lists the state, or restores it into an empty World.
   void walk(Archive& archive);
 

@@ -146,7 +146,8 @@ Entity& World::spawn(const EntityDef& def, PlayerId owner) {
 void World::despawn(Entity& entity) {
   if (!entity.alive()) return;
   const bool awaited = simulating_ || !physics_.touching(entity.body).empty();
-  entity.remains = std::make_unique<Remains>(Remains{facts_of(physics_, entity.body), tick_, awaited});
+  entity.remains =
+      std::make_unique<Remains>(Remains{facts_of(physics_, entity.body), tick_, awaited});
   physics_.destroy(std::exchange(entity.body, {}));
   each_roster_of(entity, [&](Roster& roster) { roster.strike(entity); });
   names_.erase(entity.name());
@@ -206,7 +207,8 @@ void World::tidy_entities() {
     if (entity->alive() || entity->remains->despawned != tick_) continue;
     each_roster_of(*entity, [](Roster& roster) { roster.tidy(); });
     for (const std::string& tag : entity->traits->tags) {
-      if (const Roster* roster = tagged(tag); roster != nullptr && roster->size() == 0) tags_.erase(tag);
+      if (const Roster* roster = tagged(tag); roster != nullptr && roster->size() == 0)
+        tags_.erase(tag);
     }
   }
   actors_.tidy();

@@ -93,7 +93,8 @@ void World::set_connected(Player& player, bool connected) {
   touch(player);
   announce(player, connected ? PlayerEvent::Kind::kReconnect : PlayerEvent::Kind::kDisconnect, {});
   if (connected) return;
-  for (std::uint32_t input = 0; input < player.inputs.size(); ++input) hold_input(player, input, {});
+  for (std::uint32_t input = 0; input < player.inputs.size(); ++input)
+    hold_input(player, input, {});
 }
 
 void World::hold_input(Player& player, std::uint32_t input, Vec2 value) {
