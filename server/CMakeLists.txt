@@ -1,2 +1,3 @@
 tickbox_library(core core)
 add_subdirectory(viewer)
+add_subdirectory(net)

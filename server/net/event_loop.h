@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+
+namespace asio {
+class io_context;
+}
+
+namespace tickbox {
+
+using SteadyClock = std::chrono::steady_clock;
+using Task = std::function<void()>;
+
+/// Runs one thread's sockets, timers and tasks. It must outlive them.
+class EventLoop {
+ public:
+  EventLoop();
+  ~EventLoop();
+
+  /// Returns after `stop`.
+  void run();
+  // These two may be called from any thread.
+  void stop();
+  void post(Task task);
+
+  /// From now on SIGINT and SIGTERM call this, and no longer end the process.
+  void on_stop_signal(std::function<void(int signal)> handler);
+
+  asio::io_context& context();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Calls one task at one time. Setting it again, or destroying it, drops the earlier task.
+class Timer {
+ public:
+  explicit Timer(EventLoop& loop);
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+  ~Timer();
+
+  /// The task never runs inside this call, even if its time has passed.
+  void at(SteadyClock::time_point time, Task task);
+  void after(SteadyClock::duration delay, Task task) {
+    at(SteadyClock::now() + delay, std::move(task));
+  }
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace tickbox
