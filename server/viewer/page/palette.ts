@@ -1,0 +1,71 @@
+import type { Collider, Entity, Welcome } from "tickbox-client";
+
+export const GROUND = "#0a0e1a";
+export const ACCENT = "#5eead4";
+export const FONT = "Inter, system-ui, sans-serif";
+
+const SLATE = "#7382b5";
+const HUES = ["#38bdf8", "#fbbf24", "#fb7185", "#a78bfa", "#4ade80", "#fb923c", "#f0abfc", ACCENT];
+const MAX_REMEMBERED_COLORS = 4096;
+
+const EVENT_COLORS: Record<string, string | undefined> = {
+  state: ACCENT,
+  score: "#fbbf24",
+  spawn: "#4ade80",
+  despawn: "#fb923c",
+  custom: "#a78bfa",
+  script_error: "#fb7185",
+  end: "#fb7185",
+  collision_begin: "#8d99bd",
+  collision_end: "#6b779e",
+};
+
+/** The nth of a few colours that are easy to tell apart, counting from 1. */
+export function hue(n: number): string {
+  return HUES[(n + HUES.length - 1) % HUES.length] ?? SLATE;
+}
+
+export function eventColor(type: string): string {
+  return EVENT_COLORS[type] ?? "#38bdf8";
+}
+
+const validity = new Map<string, boolean>();
+
+function isColor(value: unknown): value is string {
+  if (typeof value !== "string") return false;
+  let valid = validity.get(value);
+  if (valid === undefined) {
+    if (validity.size >= MAX_REMEMBERED_COLORS) validity.clear();
+    valid = CSS.supports("color", value);
+    validity.set(value, valid);
+  }
+  return valid;
+}
+
+/** The colours of one game. */
+export class Palette {
+  private readonly layers: string[];
+
+  constructor(welcome: Welcome) {
+    this.layers = welcome.layers.map(({ name }, index) => {
+      const hinted = welcome.viewer?.colors?.[name];
+      if (isColor(hinted)) return hinted;
+      return index === 0 ? SLATE : hue(index);
+    });
+  }
+
+  ofLayer(index: number): string {
+    return this.layers[index] ?? hue(index);
+  }
+
+  /** Its `color` var, else its lowest layer's. Where layers say nothing, what moves stands out. */
+  of(entity: Entity, collider: Collider | undefined = entity.colliders?.[0]): string {
+    const own = entity.vars?.color;
+    if (isColor(own)) return own;
+    const bits = collider?.layer ?? 1;
+    const layer = Math.max(0, 31 - Math.clz32(bits & -bits));
+    if (this.layers.length > 1 || layer > 0) return this.ofLayer(layer);
+    if (entity.owner) return hue(entity.owner);
+    return entity.velocity || collider?.sensor ? hue(entity.id) : (this.layers[0] ?? SLATE);
+  }
+}

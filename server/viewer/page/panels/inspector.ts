@@ -1,0 +1,78 @@
+import type { Collider, Entity, State, Welcome } from "tickbox-client";
+import { html, part, show, swatch } from "../dom.js";
+import type { Palette } from "../palette.js";
+import { entityName, formatFields, formatValue } from "../text.js";
+import { drawMachine } from "./machine.js";
+
+const MAX_ROWS = 60;
+const SHAPES = ["box", "circle", "capsule", "polygon", "chain"] as const;
+
+function fields(values: object): HTMLElement {
+  const rows = Object.entries(values).filter(([, value]) => value !== undefined);
+  const cells = rows
+    .slice(0, MAX_ROWS)
+    .flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, formatValue(value))]);
+  return html("dl", { class: "fields" }, ...cells);
+}
+
+function group(title: string, values: object | undefined): HTMLElement | undefined {
+  if (!values || Object.keys(values).length === 0) return undefined;
+  return html("div", {}, html("h3", {}, title), fields(values));
+}
+
+function describeCollider(collider: Collider, welcome: Welcome): string {
+  const shape = SHAPES.find((name) => collider[name] !== undefined) ?? "box";
+  const points = collider.polygon ?? collider.chain;
+  const layers = welcome.layers.filter((_, index) => (collider.layer ?? 1) & (1 << index));
+  return [
+    points ? `${shape} of ${points.length} points` : formatFields({ [shape]: collider[shape] }),
+    collider.sensor && "sensor",
+    collider.one_way && "one way",
+    ...layers.map(({ name }) => name),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function showEntity(
+  entity: Entity | undefined,
+  touching: string[],
+  welcome: Welcome,
+  palette: Palette,
+): void {
+  if (!entity) {
+    show(part("entity"), html("p", { class: "muted" }, "Click an entity to inspect it."));
+    return;
+  }
+  const { prefab, body, position, angle, velocity, blocked, grounded, drifting } = entity;
+  const colliders = entity.colliders?.map((collider) => describeCollider(collider, welcome));
+  show(
+    part("entity"),
+    html(
+      "h2",
+      { class: "row" },
+      swatch(palette.of(entity)),
+      entityName(entity),
+      html("span", { class: "muted" }, `id ${entity.id}`),
+      html("span", { class: "pill" }, entity.state),
+    ),
+    drawMachine(welcome.machines[entity.machine ?? -1], entity.state),
+    fields({
+      ...{ prefab, body, tags: entity.tags?.join(", "), controller: entity.controller?.type },
+      ...{ position, angle, velocity, blocked, grounded, drifting },
+      touching: touching.join(", ") || "nothing",
+    }),
+    group("Vars", entity.vars),
+    group("Colliders", colliders),
+  );
+}
+
+export function showMatch({ match }: State, welcome: Welcome): void {
+  show(
+    part("match"),
+    html("h2", { class: "row" }, "Match", html("span", { class: "pill" }, match.state)),
+    drawMachine(welcome.machines[welcome.match_machine ?? -1], match.state),
+    fields({ score: match.score }),
+    group("Vars", match.vars),
+  );
+}

@@ -1,0 +1,49 @@
+// What floats over the world: the scoreboard, and the banner of a match that stands still.
+
+import { isSimulating, type Player, type State, type Welcome } from "tickbox-client";
+import { html, part, show, swatch } from "../dom.js";
+import { hue } from "../palette.js";
+import { formatFields, formatValue, playerName } from "../text.js";
+
+const MAX_PLAYERS_SHOWN = 12;
+
+function entry(title: (Node | string)[], { score, vars }: Partial<Player>, away = false) {
+  const points = html("span", { class: "score" }, formatValue(score ?? 0));
+  return html(
+    "div",
+    { class: away ? "away" : undefined },
+    html("div", { class: "row" }, ...title, points),
+    html("div", { class: "vars" }, formatFields(vars ?? {})),
+  );
+}
+
+/** `own` is the id of the page's player. */
+export function showScores({ players, match }: State, own: number | null): void {
+  const ranked = [...players]
+    .sort((a, b) => b.score - a.score || a.id - b.id)
+    .filter((player, rank) => rank < MAX_PLAYERS_SHOWN || player.id === own)
+    .map((player) => {
+      const title = [swatch(hue(player.id)), html("span", { class: "name" }, playerName(player))];
+      if (player.id === own) title.push(html("span", { class: "muted" }, "you"));
+      return entry(title, player, player.connected === false);
+    });
+  const vars = Object.fromEntries(Object.entries(match.vars).filter(([key]) => key !== "message"));
+  const worthShowing = match.score !== 0 || Object.keys(vars).length > 0;
+  const total = entry([html("span", { class: "muted" }, "Match")], { score: match.score, vars });
+  show(part("scores"), ...ranked, worthShowing && total);
+}
+
+export function showBanner(state: State, welcome: Welcome): void {
+  const { state: name = "", vars } = state.match;
+  const message = vars.message ? formatValue(vars.message) : "";
+  const still = !isSimulating(welcome, state);
+  const banner = part("banner");
+  banner.hidden = !still && !message;
+  banner.classList.toggle("slim", !still);
+  show(
+    banner,
+    html("h1", {}, message || name.replaceAll("_", " ")),
+    still && welcome.viewer?.help !== undefined && html("p", {}, welcome.viewer.help),
+  );
+  show(part("match-state"), name);
+}

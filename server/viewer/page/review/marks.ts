@@ -1,0 +1,42 @@
+import { freshContext, part } from "../dom.js";
+import { eventColor } from "../palette.js";
+import { fetchMarks, type Marks, type Summary } from "./reel.js";
+
+/** The rows of the strip, from the top. Any other type of event goes in a last one. */
+const ROWS = [["match"], ["score", "custom"], ["state", "spawn", "despawn"]];
+const ROW_HEIGHT = 7;
+const HOVER_PX = 3;
+
+/** Draws the events behind the timeline's slider, as they are found. */
+export async function markEvents({ first, last }: Summary): Promise<void> {
+  const canvas = part("marks", HTMLCanvasElement);
+  const marks: Marks["marks"] = [];
+  let through = first;
+  const xOf = (tick: number) => 1 + ((tick - first) / (last - first || 1)) * (canvas.clientWidth - 4);
+
+  const draw = () => {
+    const context = freshContext(canvas);
+    context.fillStyle = "#ffffff10";
+    if (through < last) context.fillRect(xOf(through), 0, canvas.clientWidth, canvas.clientHeight);
+    for (const [tick, type] of marks) {
+      const row = ROWS.findIndex((types) => types.includes(type));
+      const top = 3 + (row < 0 ? ROWS.length : row) * (ROW_HEIGHT + 2);
+      context.fillStyle = eventColor(type === "match" ? "state" : type);
+      context.fillRect(Math.round(xOf(tick)), top, 2, ROW_HEIGHT);
+    }
+  };
+  new ResizeObserver(draw).observe(canvas);
+
+  const slider = part("scrub");
+  slider.addEventListener("mousemove", ({ offsetX }) => {
+    const near = marks.filter(([tick]) => Math.abs(xOf(tick) - offsetX) <= HOVER_PX).slice(0, 8);
+    slider.title = near.map(([tick, type]) => `${tick} ${type}`).join("\n");
+  });
+
+  while (through < last) {
+    const found = await fetchMarks(through);
+    marks.push(...found.marks);
+    through = found.through;
+    draw();
+  }
+}

@@ -1,0 +1,93 @@
+import type { Entity, State } from "tickbox-client";
+import { freshContext } from "../dom.js";
+import { GROUND, type Palette } from "../palette.js";
+import { paintOutline } from "./bodies.js";
+import { type Area, type Camera, overlaps } from "./camera.js";
+import { areaOf, figureOf } from "./figure.js";
+
+const MIN_GRID_PX = 14;
+
+/** The grid and the scenery, on a canvas of their own that is redrawn only when they move. */
+export class Backdrop {
+  private scenery: State["scenery"] | undefined;
+  private pieces: { entity: Entity; area: Area }[] = [];
+  private drawnView = "";
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly camera: Camera,
+    private readonly palette: Palette,
+    private readonly unitsPerMeter: number,
+  ) {}
+
+  draw(scenery: State["scenery"]): void {
+    const { x, y, zoom, width, height } = this.camera;
+    const view = [x, y, zoom, width, height, devicePixelRatio].join();
+    if (scenery !== this.scenery) {
+      this.scenery = scenery;
+      this.pieces = Array.from(scenery.values(), (entity) => ({ entity, area: areaOf(entity) }));
+    } else if (view === this.drawnView) {
+      return;
+    }
+    this.drawnView = view;
+    const context = freshContext(this.canvas);
+    this.drawGrid(context);
+    this.drawScenery(context);
+  }
+
+  /** Lines a power of five of metres apart. The finer ones fade in as they get room. */
+  private drawGrid(context: CanvasRenderingContext2D): void {
+    const { camera } = this;
+    const { x, y, width, height } = camera.visible;
+    const level = Math.log(MIN_GRID_PX / camera.zoom / this.unitsPerMeter) / Math.log(5);
+    const fine = 5 ** Math.ceil(level) * this.unitsPerMeter;
+    context.fillStyle = "#8da2e8";
+    for (const step of [fine, 5 * fine]) {
+      context.globalAlpha = 0.055 * (step === fine ? 0.2 + 0.8 * (Math.ceil(level) - level) : 1);
+      for (let line = Math.ceil(x / step); line * step < x + width; ++line) {
+        context.fillRect(Math.round(camera.screenX(line * step)), 0, 1, camera.height);
+      }
+      for (let line = Math.ceil(y / step); line * step < y + height; ++line) {
+        context.fillRect(0, Math.round(camera.screenY(line * step)), camera.width, 1);
+      }
+    }
+  }
+
+  private drawScenery(context: CanvasRenderingContext2D): void {
+    const { camera } = this;
+    const visible = camera.visible;
+    const solids = new Map<string, Path2D>();
+    for (const { entity, area } of this.pieces) {
+      if (!overlaps(area, visible)) continue;
+      camera.enter(context, entity.position[0], entity.position[1], entity.angle);
+      for (const outline of figureOf(entity).outlines) {
+        const { sensor, chain, one_way } = outline.collider;
+        const color = this.palette.of(entity, outline.collider);
+        if (sensor || chain || one_way) {
+          paintOutline(context, outline, color, 1 / camera.zoom, false);
+          continue;
+        }
+        const solid = solids.get(color) ?? new Path2D();
+        solid.addPath(outline.path, context.getTransform());
+        solids.set(color, solid);
+      }
+    }
+    context.resetTransform();
+    for (const [color, path] of solids) paintSolid(context, path, color);
+  }
+}
+
+/** The fill covers the inner half of the stroke, so tiles that touch look like one piece. */
+function paintSolid(context: CanvasRenderingContext2D, path: Path2D, color: string): void {
+  context.globalAlpha = 0.8;
+  context.lineJoin = "round";
+  context.lineWidth = 2.5 * devicePixelRatio;
+  context.strokeStyle = color;
+  context.stroke(path);
+  context.globalAlpha = 1;
+  context.fillStyle = GROUND;
+  context.fill(path);
+  context.globalAlpha = 0.24;
+  context.fillStyle = color;
+  context.fill(path);
+}

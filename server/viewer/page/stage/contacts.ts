@@ -1,0 +1,83 @@
+import type { CollisionEvent, Frame, Vec2 } from "tickbox-client";
+import type { Camera } from "./camera.js";
+
+const FLASH_SECONDS = 0.35;
+const MAX_FLASHES = 150;
+const MAX_LINKED_BODIES = 1200;
+
+/** Who touches whom, as far as the collision events that the page has seen tell. */
+export class Contacts {
+  /** For each entity, how many collisions it has with each other one. */
+  private readonly partners = new Map<number, Map<number, number>>();
+  private flashes: { tick: number; point: Vec2; normal: Vec2 }[] = [];
+
+  constructor(private readonly tickRate: number) {}
+
+  note(event: CollisionEvent): void {
+    const change = event.type === "collision_begin" ? 1 : -1;
+    this.count(event.a, event.b, change);
+    this.count(event.b, event.a, change);
+    const { tick, point, normal } = event;
+    if (point && normal && this.flashes.push({ tick, point, normal }) > 2 * MAX_FLASHES) {
+      this.flashes = this.flashes.slice(-MAX_FLASHES);
+    }
+  }
+
+  clear(): void {
+    this.partners.clear();
+    this.flashes = [];
+  }
+
+  touching(id: number): number[] {
+    return [...(this.partners.get(id)?.keys() ?? [])];
+  }
+
+  isTouched(id: number): boolean {
+    return this.partners.has(id);
+  }
+
+  draw(context: CanvasRenderingContext2D, camera: Camera, frame: Frame): void {
+    context.strokeStyle = "#fff";
+    if (frame.bodies.length <= MAX_LINKED_BODIES) this.drawLinks(context, camera, frame);
+    context.lineWidth = 1.5;
+    for (const { tick, point, normal } of this.flashes.slice(-MAX_FLASHES)) {
+      const age = Math.max(0, frame.tick - tick) / this.tickRate / FLASH_SECONDS;
+      if (age >= 1) continue;
+      const [x, y] = [camera.screenX(point[0]), camera.screenY(point[1])];
+      const [dx, dy] = [normal[0] * 7, normal[1] * 7 * camera.down];
+      context.globalAlpha = 0.8 * (1 - age);
+      context.beginPath();
+      context.arc(x, y, 2 + 9 * age, 0, 2 * Math.PI);
+      context.moveTo(x - dx, y - dy);
+      context.lineTo(x + dx, y + dy);
+      context.stroke();
+    }
+  }
+
+  /** A line between the centres of each two moving bodies that touch. */
+  private drawLinks(context: CanvasRenderingContext2D, camera: Camera, { bodies }: Frame): void {
+    const moving = bodies.filter(({ entity }) => entity.velocity && this.isTouched(entity.id));
+    const byId = new Map(moving.map((body) => [body.entity.id, body]));
+    context.beginPath();
+    for (const [id, body] of byId) {
+      for (const partner of this.touching(id)) {
+        const other = partner > id && byId.get(partner);
+        if (!other) continue;
+        context.moveTo(camera.screenX(body.x), camera.screenY(body.y));
+        context.lineTo(camera.screenX(other.x), camera.screenY(other.y));
+      }
+    }
+    context.globalAlpha = 0.25;
+    context.lineWidth = 1;
+    context.stroke();
+  }
+
+  private count(id: number, partner: number, change: number): void {
+    const counts = this.partners.get(id) ?? new Map<number, number>();
+    const count = (counts.get(partner) ?? 0) + change;
+    if (count > 0) counts.set(partner, count);
+    else counts.delete(partner);
+    if (counts.size > 0) this.partners.set(id, counts);
+    else this.partners.delete(id);
+  }
+}

@@ -1,0 +1,69 @@
+// Values, entities and events in a few words.
+
+import type { Entity, GameEvent, Player, State } from "tickbox-client";
+
+const MAX_VALUE_LENGTH = 400;
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+export function formatValue(value: unknown): string {
+  if (typeof value === "string") return shorten(value, MAX_VALUE_LENGTH);
+  if (typeof value === "number") return String(Math.round(value * 100) / 100);
+  if (Array.isArray(value) && value.length === 2 && value.every((x) => typeof x === "number")) {
+    return value.map(formatValue).join(", ");
+  }
+  return shorten(JSON.stringify(value), MAX_VALUE_LENGTH);
+}
+
+export function formatFields(fields: object): string {
+  return Object.entries(fields)
+    .map(([name, value]) => `${name} ${formatValue(value)}`)
+    .join(" · ");
+}
+
+export function formatDuration(seconds: number): string {
+  const tenths = Math.floor(seconds * 10);
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}
+
+export function playerName(player: Pick<Player, "id" | "name">): string {
+  return player.name ? player.name : `player ${player.id}`;
+}
+
+export function entityName(entity: Pick<Entity, "id" | "name" | "prefab">): string {
+  return entity.name ?? `${entity.prefab ?? ""}#${entity.id}`;
+}
+
+/** `state` is a recent one, which lends names to the event's ids. */
+export function describeEvent(event: GameEvent, state: State | undefined): string {
+  const entity = (id: number) => entityName(state?.entities.get(id) ?? { id });
+  const player = (id: number) => playerName(state?.players.find((p) => p.id === id) ?? { id });
+  switch (event.type) {
+    case "collision_begin":
+    case "collision_end":
+      return `${entity(event.a)} and ${entity(event.b)}${event.sensor ? " (sensor)" : ""}`;
+    case "state":
+      return `${event.entity ? entity(event.entity) : "match"}: ${event.from} → ${event.to}`;
+    case "score": {
+      const change = `${event.change < 0 ? "" : "+"}${formatValue(event.change)}`;
+      const scorer = event.player ? player(event.player) : "match";
+      return `${scorer} ${change}, now ${formatValue(event.score)}`;
+    }
+    case "spawn":
+    case "despawn":
+      return entityName({ ...event, id: event.entity });
+    case "join":
+    case "leave":
+    case "disconnect":
+    case "reconnect":
+      return playerName({ ...event, id: event.player });
+    case "custom":
+      return `${event.name} ${formatValue(event.data ?? "")}`;
+    case "script_error":
+      return `${event.where}: ${event.message}`;
+    case "end":
+      return `${event.reason} ${formatValue(event.result ?? "")}`;
+  }
+}

@@ -1,0 +1,254 @@
+"""A player or a spectator in one room."""
+
+import logging
+import ssl
+import threading
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self
+
+from tickbox.connection import Connection, encode
+from tickbox.inputs import InputLog
+from tickbox.link import Link
+from tickbox.protocol import Entity, Event, InputValue, Message, SnapshotForm, TickboxError, Welcome
+from tickbox.world import State, World
+
+MAX_KEPT_EVENTS = 100_000
+MAX_UNSENT_MESSAGES = 1000
+
+log = logging.getLogger("tickbox")
+
+
+class Client:
+    """Joins a room at `address`, which is `host:port` or a URL.
+
+    A thread of its own reads from the server, so `state` is always the latest, and a dropped
+    connection is resumed for up to `reconnect` seconds. A method that waits raises TimeoutError
+    after `timeout` seconds, and TickboxError if the server has refused something.
+    """
+
+    welcome: Welcome
+
+    def __init__(
+        self,
+        address: str,
+        *,
+        room: str | None = None,
+        game: str | None = None,
+        name: str | None = None,
+        spectate: bool | None = None,
+        snapshots: SnapshotForm = "full",
+        events: Sequence[str] | None = None,
+        token: str | None = None,
+        resume: str | None = None,
+        tls: ssl.SSLContext | None = None,
+        timeout: float = 30,
+        reconnect: float = 60,
+    ) -> None:
+        self.state = State()
+        self.connected = False
+        self.timeout = timeout
+        self._form = snapshots
+        self._world = World(snapshots, tick_rate=1)
+        self._seat: str | None = None
+        self._inputs = InputLog()
+        self._events: deque[Event] = deque(maxlen=MAX_KEPT_EVENTS)
+        self._unsent: list[bytes] = []
+        self._allowed = self._advanced = 0
+        self._refusal: TickboxError | None = None
+        self._closed_for: TickboxError | None = None
+        self._changed = threading.Condition()
+
+        join: Message = {"room": room, "game": game, "name": name, "spectate": spectate}
+        join |= {"snapshots": snapshots, "events": events, "token": token, "resume": resume}
+        self._link = Link(lambda: Connection(address, tls, timeout), join, reconnect)
+        self._reader = threading.Thread(target=self._read, name="tickbox", daemon=True)
+        self._reader.start()
+        try:
+            self._wait(lambda: self.state.hash != "", f"a welcome from {address}")
+        except BaseException:
+            self._link.stop(at_once=True)
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.leave()
+
+    @property
+    def player(self) -> int | None:
+        """The player's id; None for a spectator."""
+        return self.welcome["player"]
+
+    @property
+    def closed(self) -> bool:
+        """The client has left, or lost its room for good."""
+        return self._closed_for is not None
+
+    @property
+    def entity(self) -> Entity | None:
+        """The player's entity in `state`."""
+        state = self.state
+        player = state.player(self.player)
+        return state.entities.get(player.get("entity", 0)) if player else None
+
+    def input(
+        self,
+        values: Mapping[str, InputValue] | None = None,
+        /,
+        *,
+        tick: int | None = None,
+        seen: int | None = None,
+        **named: InputValue,
+    ) -> int:
+        """Changes the inputs that it names, as in `input(move=(1, 0))`. Returns its `seq`."""
+        with self._changed:
+            self._check_open()
+            seq = self._inputs.seq + 1
+            message = {"type": "input", "seq": seq, "input": {**(values or {}), **named}}
+            message |= {k: v for k, v in (("tick", tick), ("seen", seen)) if v is not None}
+            line = encode(message)
+            self._inputs.add(message)
+            if self.connected:
+                self._link.send(line)
+            return seq
+
+    def press(self, button: str, tick: int | None = None) -> int:
+        """Presses a button and lets it go, within one tick."""
+        self.input({button: True}, tick=tick)
+        return self.input({button: False}, tick=tick)
+
+    def message(self, name: str, data: Any = None) -> None:
+        """Sends a message to the match's rules."""
+        line = encode({"type": "message", "name": name, "data": data})
+        with self._changed:
+            self._check_open()
+            if self.connected:
+                self._link.send(line)
+            elif len(self._unsent) < MAX_UNSENT_MESSAGES:
+                self._unsent.append(line)
+            else:
+                raise OverflowError(f"{MAX_UNSENT_MESSAGES} messages are waiting for a connection")
+
+    def allow(self, to: int) -> None:
+        """In lockstep, lets the room run to a tick, and does not wait for that."""
+        with self._changed:
+            if to > self._allowed:
+                self._allowed = to
+                if self.connected:
+                    self._link.send(encode({"type": "advance", "to": to}))
+
+    def advance(self, to: int) -> State:
+        """`allow`, then waits for the other players to allow as much, or the match to end."""
+        with self._changed:
+            self.allow(to)
+            self._wait(lambda: self._advanced >= to or self._has_ended(), f"tick {to}")
+            return self.state
+
+    def wait_for(self, condition: Callable[[State], object]) -> State:
+        """The state, as soon as the condition holds in it."""
+        with self._changed:
+            self._wait(lambda: condition(self.state), "the condition")
+            return self.state
+
+    def wait_for_ack(self, seq: int) -> None:
+        self._wait(lambda: self._inputs.acked_seq >= seq, f"the ack of input {seq}")
+
+    def events(self, kind: str | None = None) -> list[Event]:
+        """Takes the events that have come, or those of one type. It keeps the last 100,000."""
+        with self._changed:
+            taken = [event for event in self._events if kind in (None, event["type"])]
+            kept = [event for event in self._events if kind not in (None, event["type"])]
+            self._events = deque(kept, maxlen=MAX_KEPT_EVENTS)
+            return taken
+
+    def wait_for_event(self, kind: str, /, **fields: Any) -> Event:
+        """Takes the first event of that type that has those fields."""
+        wanted = {"type": kind, **fields}.items()
+        with self._changed:
+            self._wait(lambda: any(wanted <= e.items() for e in self._events), f"a {kind} event")
+            event = next(e for e in self._events if wanted <= e.items())
+            self._events.remove(event)
+            return event
+
+    def leave(self) -> None:
+        """Frees the seat and closes the connection."""
+        with self._changed:
+            self._closed_for = self._closed_for or TickboxError("left", "the client has left")
+            self._link.stop(at_once=not self.connected)
+            self._link.send(encode({"type": "leave"}))
+        self._reader.join(self.timeout)
+        self._link.stop(at_once=True)
+
+    def _has_ended(self) -> bool:
+        return self._closed_for is not None and self._closed_for.code == "finished"
+
+    def _check_open(self) -> None:
+        if self._closed_for:
+            raise self._closed_for
+
+    def _wait(self, is_done: Callable[[], object], what: str) -> None:
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self._refusal or self._closed_for or is_done(), self.timeout
+            )
+            refusal, self._refusal = self._refusal, None
+            if refusal:
+                raise refusal
+            if not is_done():
+                raise self._closed_for or TimeoutError(f"waited {self.timeout} s for {what}")
+
+    def _read(self) -> None:
+        reason = None
+        try:
+            self._link.run(self._receive, self._dropped)
+        except TickboxError as error:
+            reason = error
+        except (ValueError, LookupError, TypeError) as error:
+            reason = TickboxError("bad_server", f"{type(error).__name__}: {error}")
+        with self._changed:
+            self._closed_for = self._closed_for or reason
+            self._dropped()
+
+    def _dropped(self) -> None:
+        with self._changed:
+            self.connected = False
+            self._changed.notify_all()
+
+    def _receive(self, message: Any) -> None:
+        with self._changed:
+            match message["type"]:
+                case "welcome":
+                    self.welcome = message
+                    self._world = World(self._form, message["tick_rate"])
+                case "snapshot":
+                    self.state = self._world.apply(message)
+                    if not self.connected:
+                        self._begin()
+                case "ack":
+                    self._inputs.acknowledge(message["seq"])
+                case "advanced":
+                    self._advanced = message["tick"]
+                case "error" if message["code"] == "reload_failed":
+                    log.warning("%s", message["message"])
+                case "error":
+                    self._refusal = TickboxError(message["code"], message["message"])
+                case "pong":
+                    pass
+                case _:
+                    self._events.append(message)
+            self._changed.notify_all()
+
+    def _begin(self) -> None:
+        """Sends again what the last connection may have lost."""
+        tick = self._advanced = self.welcome["tick"]
+        if self._seat != self.welcome["resume"]:
+            self._seat = self.welcome["resume"]
+            self._inputs, self._unsent, self._allowed = InputLog(), [], tick
+        lines = [*map(encode, self._inputs.resume(self.welcome["seq"], tick)), *self._unsent]
+        if self._allowed > tick:
+            lines.append(encode({"type": "advance", "to": self._allowed}))
+        self._link.send(b"".join(lines))
+        self._unsent = []
+        self.connected = True

@@ -1,0 +1,93 @@
+"""The world, rebuilt from snapshots."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import cast
+
+from tickbox.protocol import Description, Entity, Match, Message, Player, SnapshotForm
+
+ROW_LENGTH = 8
+
+
+@dataclass(frozen=True)
+class State:
+    """The world at one tick. Later snapshots do not change it."""
+
+    tick: int = 0
+    hash: str = ""
+    match: Match = field(default_factory=lambda: Match())
+    players: Sequence[Player] = ()
+    entities: Mapping[int, Entity] = field(default_factory=dict)
+    """By id, in id order, without the scenery."""
+    scenery: Mapping[int, Entity] = field(default_factory=dict, repr=False)
+
+    def find(self, name: str) -> Entity | None:
+        return next((e for e in self.entities.values() if e.get("name") == name), None)
+
+    def tagged(self, tag: str) -> list[Entity]:
+        return [e for e in self.entities.values() if tag in e.get("tags", ())]
+
+    def player(self, player_id: int | None) -> Player | None:
+        return next((p for p in self.players if p["id"] == player_id), None)
+
+
+class World:
+    """Rebuilds the state from the snapshots of one connection."""
+
+    def __init__(self, form: SnapshotForm, tick_rate: int) -> None:
+        self.state = State()
+        self._form = form
+        self._tick_rate = tick_rate
+        self._rows: dict[int, tuple[int, list[float]]] = {}
+
+    def apply(self, snapshot: Message) -> State:
+        if snapshot.get("keyframe"):
+            self.state = State()
+            self._rows.clear()
+        old = self.state
+        tick = snapshot["tick"]
+        records = [self._described(record) for record in snapshot["entities"]]
+        stale = {*snapshot.get("removed", ()), *(record["id"] for record in records)}
+        kept = {} if self._form == "full" else old.entities
+        entities = _updated(kept, stale, [r for r in records if not r.get("scenery")])
+        scenery = old.scenery
+        appeared = [record for record in records if record.get("scenery")]
+        if appeared or any(entity_id in scenery for entity_id in stale):
+            scenery = _updated(scenery, stale, appeared)
+
+        for entity_id in stale:
+            self._rows.pop(entity_id, None)
+        for row in snapshot.get("moving", ()):
+            entity_id, *motion, age = row + [0] * (ROW_LENGTH - len(row))
+            self._rows[entity_id] = (tick - age, motion)
+        for entity_id, (row_tick, motion) in self._rows.items():
+            seconds = (tick - row_tick) / self._tick_rate
+            entities[entity_id] = _extrapolated(entities[entity_id], motion, seconds)
+
+        match = snapshot.get("match", old.match)
+        players = snapshot.get("players", old.players)
+        self.state = State(tick, snapshot["hash"], match, players, entities, scenery)
+        return self.state
+
+    def _described(self, record: Entity) -> Entity:
+        """The record with the description that its entity had, unless it brings its own."""
+        if "body" in record:
+            return record
+        previous = self.state.entities.get(record["id"]) or self.state.scenery[record["id"]]
+        description = {k: v for k, v in previous.items() if k in Description.__optional_keys__}
+        return cast(Entity, {**description, **record})
+
+
+def _updated(old: Mapping[int, Entity], stale: set[int], new: list[Entity]) -> dict[int, Entity]:
+    kept = [entity for entity_id, entity in old.items() if entity_id not in stale]
+    return {entity["id"]: entity for entity in sorted(kept + new, key=lambda e: e["id"])}
+
+
+def _extrapolated(entity: Entity, motion: list[float], seconds: float) -> Entity:
+    x, y, vx, vy, angle, spin = motion
+    moved = entity.copy()
+    moved["position"] = [x + vx * seconds, y + vy * seconds]
+    moved["angle"] = angle + spin * seconds
+    moved["velocity"] = [vx, vy]
+    moved["angular_velocity"] = spin
+    return moved

@@ -1,0 +1,14 @@
+/**
+ * `code` is one of the server's error codes, the reason for which the room ended, or one of the
+ * client's own: `unreachable`, `left`, `bad_address`, `bad_server` and `no_predictor`.
+ */
+export class TickboxError extends Error {
+  override readonly name = "TickboxError";
+
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}

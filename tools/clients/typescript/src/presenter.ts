@@ -1,0 +1,73 @@
+import { Clock } from "./clock.js";
+import { type Frame, frameAt } from "./interpolation.js";
+import type { Predictor } from "./prediction.js";
+import type { Welcome } from "./protocol.js";
+import { entityOf, type State } from "./world.js";
+
+const HISTORY_SECONDS = 1;
+/** How early an input should arrive, beyond the worst recent delay. */
+const SPARE_MS = 25;
+/** The server takes inputs up to 2 s ahead. */
+const MAX_LEAD_SECONDS = 1.5;
+
+/** Decides what to draw and when: others a little in the past, the player a little ahead. */
+export class Presenter {
+  predictor: Predictor | undefined;
+
+  private states: State[] = [];
+  /** The tick that snapshots have reached. */
+  private readonly arrivals: Clock;
+  /** The first tick that a message sent now is in time for. */
+  private readonly departures: Clock;
+  private lead = 0;
+
+  constructor(private readonly welcome: Welcome) {
+    this.arrivals = new Clock(welcome.tick_rate, Math.min);
+    this.departures = new Clock(welcome.tick_rate, Math.max);
+  }
+
+  noteState(state: State, now: number): void {
+    const oldest = state.tick - HISTORY_SECONDS * this.welcome.tick_rate;
+    this.states = this.states.filter(({ tick }) => oldest <= tick && tick < state.tick);
+    // A keyframe is slow to make and to read, and so says little about the snapshots to come.
+    if (this.states.length > 0) this.arrivals.observe(state.tick, now);
+    this.states.push(state);
+  }
+
+  /** What was sent at `sentAt` reached the server when `nextTick` was the next to run. */
+  noteDelivery(nextTick: number, sentAt: number): void {
+    this.departures.observe(nextTick, sentAt);
+  }
+
+  /** The tick for an input that is made now. Undefined if inputs need none. */
+  inputTick(now: number): number | undefined {
+    const lead = this.leadTick(now);
+    return lead === undefined ? undefined : Math.floor(lead) + 1;
+  }
+
+  frame(now: number): Frame {
+    const { tick_rate, snapshot_rate, clock, player } = this.welcome;
+    const arrived = clock === "real" ? this.arrivals.read(now) : undefined;
+    const frame = frameAt(this.states, (arrived ?? Infinity) - Math.ceil(tick_rate / snapshot_rate));
+    const latest = this.states.at(-1) ?? frame.state;
+    const lead = this.leadTick(now);
+    const predicted = lead === undefined ? [] : (this.predictor?.predict(latest, lead, now) ?? []);
+    if (predicted.length > 0) {
+      const ids = new Set(predicted.map(({ entity }) => entity.id));
+      frame.bodies = [...frame.bodies.filter(({ entity }) => !ids.has(entity.id)), ...predicted];
+    }
+    const own = entityOf(frame.state, player);
+    frame.own = predicted[0] ?? (own && frame.bodies.find(({ entity }) => entity === own));
+    return frame;
+  }
+
+  /** The moment at which the player's entity is shown. It never goes back, nor do inputs' ticks. */
+  private leadTick(now: number): number | undefined {
+    const { tick_rate, clock } = this.welcome;
+    const inTime = this.predictor && clock === "real" ? this.departures.read(now) : undefined;
+    if (inTime === undefined) return undefined;
+    const limit = (this.states.at(-1)?.tick ?? 0) + MAX_LEAD_SECONDS * tick_rate;
+    const wanted = Math.min(inTime + (SPARE_MS * tick_rate) / 1000, limit);
+    return (this.lead = Math.max(this.lead, wanted));
+  }
+}

@@ -1,0 +1,30 @@
+import { TickboxError } from "./errors.js";
+
+/** What the client needs of a WebSocket. */
+export interface Socket {
+  onopen: (() => void) | null;
+  onmessage: ((event: { data: string }) => void) | null;
+  onclose: (() => void) | null;
+  onerror: (() => void) | null;
+  send(text: string): void;
+  close(): void;
+}
+
+export type OpenSocket = (url: string) => Socket;
+
+/** The platform's WebSocket, or that of `ws` in a Node that has none. */
+export async function platformSockets(): Promise<OpenSocket> {
+  const Class = "WebSocket" in globalThis ? WebSocket : (await import("ws")).WebSocket;
+  return (url) => new Class(url) as Socket;
+}
+
+/** `address` is `host:port`, or a URL that starts with ws, wss, http or https. */
+export function socketUrl(address: string): string {
+  const url = address.includes("://") ? address.replace(/^http/, "ws") : `ws://${address}`;
+  try {
+    if (/^wss?:/.test(url)) return new URL(url).href;
+  } catch {
+    // The message below says more than the URL parser's.
+  }
+  throw new TickboxError("bad_address", `${address} is neither host:port nor a WebSocket's URL`);
+}

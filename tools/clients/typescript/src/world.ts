@@ -1,0 +1,132 @@
+import type {
+  Description,
+  Entity,
+  EntityRecord,
+  Match,
+  Player,
+  Row,
+  Snapshot,
+  SnapshotForm,
+} from "./protocol.js";
+
+/** The world at one tick. It never changes; what is the same in the next is the same object. */
+export interface State {
+  readonly tick: number;
+  readonly hash: string;
+  readonly match: Match;
+  readonly players: readonly Player[];
+  /** By id, in id order, without the scenery. */
+  readonly entities: ReadonlyMap<number, Entity>;
+  readonly scenery: ReadonlyMap<number, Entity>;
+}
+
+const DESCRIPTION_FIELDS: readonly (keyof Description)[] = [
+  "body",
+  "colliders",
+  "scale",
+  "scenery",
+  "tags",
+  "machine",
+  "controller",
+  "mass",
+  "fixed_rotation",
+  "linear_damping",
+  "angular_damping",
+  "gravity_scale",
+];
+
+const EMPTY: State = {
+  tick: 0,
+  hash: "",
+  match: { score: 0, vars: {} },
+  players: [],
+  entities: new Map(),
+  scenery: new Map(),
+};
+
+/** Rebuilds the state from the snapshots of one connection. */
+export class World {
+  state = EMPTY;
+  private readonly rows = new Map<number, { row: Row; tick: number }>();
+
+  constructor(
+    private readonly form: SnapshotForm,
+    private readonly tickRate: number,
+  ) {}
+
+  apply(snapshot: Snapshot): State {
+    if (snapshot.keyframe) this.rows.clear();
+    const old = snapshot.keyframe ? EMPTY : this.state;
+    const { tick, hash, match = old.match, players = old.players, removed = [] } = snapshot;
+    const entities = new Map(this.form === "full" ? [] : old.entities);
+    let scenery: Map<number, Entity> | undefined;
+    const forget = (id: number) => {
+      if (old.scenery.has(id)) (scenery ??= new Map(old.scenery)).delete(id);
+      this.rows.delete(id);
+    };
+
+    for (const id of removed) {
+      forget(id);
+      entities.delete(id);
+    }
+    for (const record of snapshot.entities) {
+      const { id } = record;
+      const entity = described(record, old.entities.get(id) ?? old.scenery.get(id));
+      forget(id);
+      if (entity.scenery) {
+        entities.delete(id);
+        (scenery ??= new Map(old.scenery)).set(id, entity);
+      } else {
+        entities.set(id, entity);
+      }
+    }
+    for (const row of snapshot.moving ?? []) {
+      this.rows.set(row[0], { row, tick: tick - (row[7] ?? 0) });
+    }
+    this.extrapolate(entities, tick);
+    scenery &&= inIdOrder(scenery);
+    const rest = { entities: inIdOrder(entities), scenery: scenery ?? old.scenery };
+    return (this.state = { tick, hash, match, players, ...rest });
+  }
+
+  private extrapolate(entities: Map<number, Entity>, now: number): void {
+    for (const [id, { row, tick }] of this.rows) {
+      const entity = entities.get(id);
+      if (!entity) continue;
+      const [, x = 0, y = 0, vx = 0, vy = 0, angle = 0, spin = 0] = row;
+      const seconds = (now - tick) / this.tickRate;
+      entities.set(id, {
+        ...entity,
+        position: [x + vx * seconds, y + vy * seconds],
+        angle: angle + spin * seconds,
+        velocity: [vx, vy],
+        angular_velocity: spin,
+      });
+    }
+  }
+}
+
+/** Completes a record with the description that its entity had, unless it brings its own. */
+function described(record: EntityRecord, previous: Entity | undefined): Entity {
+  if (record.body !== undefined) return record as Entity;
+  if (!previous) throw new Error(`the server never described entity ${record.id}`);
+  const entity: Record<string, unknown> = { ...record };
+  for (const field of DESCRIPTION_FIELDS) {
+    if (previous[field] !== undefined) entity[field] = previous[field];
+  }
+  return entity as Entity;
+}
+
+function inIdOrder(entities: Map<number, Entity>): Map<number, Entity> {
+  let last = 0;
+  for (const id of entities.keys()) {
+    if (id < last) return new Map([...entities].sort(([a], [b]) => a - b));
+    last = id;
+  }
+  return entities;
+}
+
+/** The entity that a player steers, if it has one. */
+export function entityOf(state: State, player: number | null): Entity | undefined {
+  return state.entities.get(state.players.find(({ id }) => id === player)?.entity ?? 0);
+}
