@@ -10,6 +10,8 @@ struct Character {
   bool blocked = false;           // the last move was cut short
   bool grounded = false;          // it stands on something
   bool dropping = false;          // it falls through one-way floors until it is clear of them
+  bool crushed = false;           // it is inside something, with no way out
+  bool mingling = true;           // it is new or inside another character, and may walk out of that
   float max_slope = 0.87266463F;  // radians; steeper ground is a wall
   EntityId ground = 0;            // what it stands on
 };
@@ -24,6 +26,8 @@ void walk(Walker& walker, Character& character) {
   walker.field("blocked", character.blocked);
   walker.field("grounded", character.grounded);
   walker.field("dropping", character.dropping);
+  walker.field("crushed", character.crushed);
+  walker.field("mingling", character.mingling);
   walker.field("max_slope", character.max_slope);
   walker.field("ground", character.ground);
 }
