@@ -47,7 +47,10 @@ export class EventLog {
       .sort((a, b) => b.order - a.order)
       .slice(0, MAX_SHOWN)
       .map(row);
-    show(part("event-log"), ...(rows.length ? rows : [html("p", { class: "muted" }, "No events.")]));
+    show(
+      part("event-log"),
+      ...(rows.length ? rows : [html("p", { class: "muted" }, "No events.")]),
+    );
   }
 }
 

@@ -12,7 +12,8 @@ export async function markEvents({ first, last }: Summary): Promise<void> {
   const canvas = part("marks", HTMLCanvasElement);
   const marks: Marks["marks"] = [];
   let through = first;
-  const xOf = (tick: number) => 1 + ((tick - first) / (last - first || 1)) * (canvas.clientWidth - 4);
+  const xOf = (tick: number) =>
+    1 + ((tick - first) / (last - first || 1)) * (canvas.clientWidth - 4);
 
   const draw = () => {
     const context = freshContext(canvas);

@@ -1,6 +1,12 @@
 // A recording as `tickbox view` serves it. tools/cli/view describes the requests.
 
-import { type GameEvent, type ServerMessage, type State, type Welcome, World } from "tickbox-client";
+import {
+  type GameEvent,
+  type ServerMessage,
+  type State,
+  type Welcome,
+  World,
+} from "tickbox-client";
 
 /** Playback asks for more when less than this much of it is loaded. */
 const READ_AHEAD_SECONDS = 0.6;

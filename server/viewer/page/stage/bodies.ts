@@ -33,7 +33,8 @@ export function paintOutline(
   context.beginPath();
   corners.forEach(([x, y], index) => {
     const next = corners[collider.chain ? index + 1 : (index + 1) % corners.length];
-    if (!next || (!collider.chain && (next[1] - y) * towardX - (next[0] - x) * towardY <= 0)) return;
+    if (!next || (!collider.chain && (next[1] - y) * towardX - (next[0] - x) * towardY <= 0))
+      return;
     context.moveTo(x, y);
     context.lineTo(next[0], next[1]);
   });

@@ -87,7 +87,14 @@ export class Camera {
     const cos = Math.cos(angle) * this.zoom * ratio;
     const sin = Math.sin(angle) * this.zoom * ratio;
     const left = this.screenX(x) * ratio;
-    context.setTransform(cos, sin * this.down, -sin, cos * this.down, left, this.screenY(y) * ratio);
+    context.setTransform(
+      cos,
+      sin * this.down,
+      -sin,
+      cos * this.down,
+      left,
+      this.screenY(y) * ratio,
+    );
   }
 
   /** Makes the context draw in pixels again. */

@@ -39,7 +39,8 @@ export function watchGestures(
     pointers.set(event.pointerId, to);
   };
   const release = (event: PointerEvent) => {
-    if (pointers.delete(event.pointerId) && !dragged) handlers.click([event.offsetX, event.offsetY]);
+    if (pointers.delete(event.pointerId) && !dragged)
+      handlers.click([event.offsetX, event.offsetY]);
   };
   const scroll = (event: WheelEvent) => {
     event.preventDefault();

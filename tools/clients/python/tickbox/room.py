@@ -12,7 +12,7 @@ class Room:
     def __init__(self, address: str, name: str = "main", **options: Any) -> None:
         self.address = address
         self.clients: list[Client] = []
-        self._options = {"room": name, **options}
+        self._options: dict[str, Any] = {"room": name, **options}
 
     def __enter__(self) -> Self:
         return self
@@ -21,7 +21,7 @@ class Room:
         self.close()
 
     def join(self, name: str | None = None, **options: Any) -> Client:
-        client = Client(self.address, **{**self._options, "name": name, **options})
+        client = Client(self.address, name=name, **(self._options | options))
         self.clients.append(client)
         return client
 

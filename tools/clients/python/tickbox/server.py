@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 from typing import Literal
 
 from tickbox.room import Room
@@ -25,9 +26,9 @@ class Server(Room):
     """
 
     def __init__(
-        self, *arguments: str | os.PathLike[str], clock: Literal["real", "lockstep"] = "lockstep"
+        self, *arguments: str | Path, clock: Literal["real", "lockstep"] = "lockstep"
     ) -> None:
-        command = [find_binary(), "serve", *map(os.fspath, arguments), "--clock", clock]
+        command = [find_binary(), "serve", *map(str, arguments), "--clock", clock]
         if "--port" not in command:
             command += ["--port", "0"]
         self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)

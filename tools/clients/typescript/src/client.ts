@@ -155,7 +155,10 @@ export class Client extends Emitter<ClientSignals> {
     try {
       this.physics = await Physics.load(source);
     } catch (cause) {
-      this.emit("error", new TickboxError("no_predictor", `nothing is predicted: ${String(cause)}`));
+      this.emit(
+        "error",
+        new TickboxError("no_predictor", `nothing is predicted: ${String(cause)}`),
+      );
     }
   }
 

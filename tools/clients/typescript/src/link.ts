@@ -67,7 +67,9 @@ export class Link {
     const message = JSON.parse(text) as ServerMessage;
     if (message.type === "welcome") {
       if (message.protocol !== PROTOCOL) {
-        this.close(new TickboxError("bad_server", `the server speaks protocol ${message.protocol}`));
+        this.close(
+          new TickboxError("bad_server", `the server speaks protocol ${message.protocol}`),
+        );
         return;
       }
       const { room, game, resume } = message;

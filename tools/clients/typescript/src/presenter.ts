@@ -48,7 +48,10 @@ export class Presenter {
   frame(now: number): Frame {
     const { tick_rate, snapshot_rate, clock, player } = this.welcome;
     const arrived = clock === "real" ? this.arrivals.read(now) : undefined;
-    const frame = frameAt(this.states, (arrived ?? Infinity) - Math.ceil(tick_rate / snapshot_rate));
+    const frame = frameAt(
+      this.states,
+      (arrived ?? Infinity) - Math.ceil(tick_rate / snapshot_rate),
+    );
     const latest = this.states.at(-1) ?? frame.state;
     const lead = this.leadTick(now);
     const predicted = lead === undefined ? [] : (this.predictor?.predict(latest, lead, now) ?? []);
