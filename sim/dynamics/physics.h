@@ -8,6 +8,7 @@
 
 #include "sim/collision/figure.h"
 #include "sim/dynamics/character.h"
+#include "sim/math/instruction_set.h"
 #include "sim/model/archive.h"
 #include "sim/model/body_def.h"
 #include "sim/model/collision_event.h"
@@ -20,6 +21,7 @@ struct PhysicsSettings {
   float units_per_meter = 1;
   Vec2 gravity;
   bool sleep = true;
+  InstructionSet instruction_set = default_instruction_set();
 };
 
 /// Names a body until it is destroyed. It is never saved: after a restore, ask `Physics::bodies`.

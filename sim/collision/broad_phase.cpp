@@ -1,0 +1,156 @@
+#include "sim/collision/broad_phase.h"
+
+#include <bit>
+
+namespace tickbox {
+namespace {
+
+constexpr float kSmallestCellMeters = 0.25F;
+constexpr float kCellGrowth = 4;  // from one level to the next
+constexpr float kMaxCellsLong =
+    16;  // a long, thin box spans cells rather than crowding a large one
+constexpr int kMaxLevel = 60;
+
+constexpr float kRoomMeters = 0.08F;  // around a moving box, on every side
+constexpr float kLookaheadSteps = 12;
+constexpr float kMaxLookaheadMeters = 2;
+
+}  // namespace
+
+BroadPhase::BroadPhase(float units_per_meter, float margin)
+    : units_per_meter_(units_per_meter), margin_(margin) {}
+
+ProxyId BroadPhase::add(const Proxy& proxy, const Sweep& sweep, ProxyId next) {
+  if (free_ids_.empty()) {
+    free_ids_.push_back(static_cast<ProxyId>(proxies_.size()));
+    proxies_.emplace_back();
+    boxes_.emplace_back();
+    outlines_.emplace_back();
+    filings_.emplace_back();
+    stale_.emplace_back();
+  }
+  const ProxyId id = free_ids_.back();
+  free_ids_.pop_back();
+
+  const Convex& shape = proxy.piece->shape;
+  const Aabb core = grown(bounds(shape, {-sweep.local_centre, {}}), -shape.radius);
+  proxies_[id] = proxy;
+  outlines_[id] = {.filed = {},
+                   .middle = lerp(core.low, core.high, 0.5F),
+                   .half = (core.high - core.low) / 2,
+                   .arm = proxy.arm,
+                   .padding = shape.radius + margin_,
+                   .next = next};
+  boxes_[id] = swept_box(outlines_[id], sweep);
+  file(id, sweep);
+  if (proxy.awake) refresh(id);
+  return id;
+}
+
+void BroadPhase::remove(ProxyId id) {
+  unfile(id);
+  refresh(id);
+  free_ids_.push_back(id);
+}
+
+void BroadPhase::set_awake(ProxyId id, bool awake) {
+  proxies_[id].awake = awake;
+  refresh(id);
+}
+
+void BroadPhase::refresh(ProxyId id) {
+  if (stale_[id] == 0) stale_ids_.push_back(id);
+  stale_[id] = 1;
+}
+
+void BroadPhase::refile(ProxyId id, const Sweep& sweep) {
+  unfile(id);
+  file(id, sweep);
+  refresh(id);
+}
+
+void BroadPhase::file(ProxyId id, const Sweep& sweep) {
+  const Proxy& proxy = proxies_[id];
+  Aabb box = boxes_[id];
+  if (proxy.kind != BodyKind::kStatic) {
+    Sweep ahead = sweep;
+    const float stride = std::max(std::abs(sweep.shift.x), std::abs(sweep.shift.y));
+    const float most = kMaxLookaheadMeters * units_per_meter_;
+    ahead.shift *= stride * kLookaheadSteps > most ? most / stride : kLookaheadSteps;
+    ahead.turn *= kLookaheadSteps;
+    box = grown(merged(box, swept_box(outlines_[id], ahead)), kRoomMeters * units_per_meter_);
+  }
+  const std::uint32_t shelf = shelf_for(proxy, box);
+  shelves_[shelf].layers |= proxy.filter.layer;
+  filings_[id] = {shelves_[shelf].grid.add(box, id), shelf};
+  outlines_[id].filed = box;
+}
+
+void BroadPhase::unfile(ProxyId id) {
+  Shelf& shelf = shelves_[filings_[id].shelf];
+  shelf.grid.remove(filings_[id].ticket);
+  if (shelf.grid.empty()) shelf.layers = 0;
+  filings_[id] = {};
+}
+
+std::uint32_t BroadPhase::shelf_for(const Proxy& proxy, const Aabb& box) {
+  const Vec2 size = box.high - box.low;
+  const float fit = std::max(std::min(size.x, size.y), std::max(size.x, size.y) / kMaxCellsLong);
+  float cell_size = kSmallestCellMeters * units_per_meter_;
+  int level = 0;
+  for (; cell_size < fit && level < kMaxLevel; ++level) cell_size *= kCellGrowth;
+
+  const Among among = proxy.kind == BodyKind::kStatic ? Among::kStatic : Among::kMoving;
+  const int layer = std::countr_zero(proxy.filter.layer);
+  const auto found = std::find_if(shelves_.begin(), shelves_.end(), [&](const Shelf& shelf) {
+    return shelf.level == level && shelf.layer == layer && shelf.among == among;
+  });
+  const auto index = static_cast<std::uint32_t>(found - shelves_.begin());
+  if (found == shelves_.end()) shelves_.push_back({among, layer, level, 0, Grid(cell_size)});
+  return index;
+}
+
+void BroadPhase::update_pairs() {
+  if (stale_ids_.empty()) return;
+  for (const ProxyId id : stale_ids_) {
+    if (filings_[id].ticket != 0) find_pairs_of(id);
+  }
+  for (PairList& list : pairs_) merge_found(list);
+  for (const ProxyId id : stale_ids_) stale_[id] = 0;
+  stale_ids_.clear();
+}
+
+void BroadPhase::find_pairs_of(ProxyId id) {
+  const Proxy& own = proxies_[id];
+  const Among among = own.awake ? Among::kAll : Among::kMoving;
+  query(outlines_[id].filed, own.filter.mask, among, [&](ProxyId other_id) {
+    const Proxy& other = proxies_[other_id];
+    if (!may_meet(own, other) || !(own.awake || other.awake)) return;
+    pairs_[static_cast<std::size_t>(pair_kind(own, other))].found.push_back(
+        own.serial < other.serial ? Pair{pair_key(own.serial, other.serial), id, other_id}
+                                  : Pair{pair_key(other.serial, own.serial), other_id, id});
+  });
+}
+
+void BroadPhase::merge_found(PairList& list) const {
+  const auto by_key = [](const Pair& a, const Pair& b) { return a.key < b.key; };
+  const auto same_key = [](const Pair& a, const Pair& b) { return a.key == b.key; };
+  std::sort(list.found.begin(), list.found.end(), by_key);
+  list.found.erase(std::unique(list.found.begin(), list.found.end(), same_key), list.found.end());
+
+  // Whether a pair stays is a coin toss to the branch predictor, so none is asked of it.
+  std::size_t kept = 0;
+  for (const Pair pair : list.current) {
+    list.current[kept] = pair;
+    kept += 1U - (stale_[pair.a] | stale_[pair.b]);
+  }
+  list.current.resize(kept);
+
+  list.merged.resize(kept + list.found.size());
+  std::merge(list.current.begin(), list.current.end(), list.found.begin(), list.found.end(),
+             list.merged.begin(), by_key);
+  list.current.swap(list.merged);
+  list.found.clear();
+}
+
+}  // namespace tickbox

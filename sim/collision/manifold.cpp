@@ -1,0 +1,181 @@
+#include "sim/collision/manifold.h"
+
+#include <limits>
+
+namespace tickbox {
+namespace {
+
+constexpr float kFarthest = std::numeric_limits<float>::max();
+
+struct Edge {
+  Vec2 from;
+  Vec2 to;
+};
+
+struct Face {
+  std::uint32_t index = 0;
+  float separation = -kFarthest;  // of the cores
+};
+
+Edge edge_of(const Convex& shape, std::uint32_t face) {
+  return {shape.vertices[face], shape.vertices[shape.next(face)]};
+}
+
+Pose inverse(const Pose& pose) { return relative(pose, {}); }
+
+/// The contact of a disc about `a` with one about `b`, along `normal`.
+Manifold disc_contact(Vec2 a, float radius_a, Vec2 b, float radius_b, Vec2 normal) {
+  const float distance = dot(b - a, normal) - radius_a - radius_b;
+  return {normal, distance, 1, {b - normal * (radius_b + distance / 2)}, {distance}};
+}
+
+Manifold disc_contact(Vec2 a, float radius_a, Vec2 b, float radius_b) {
+  const float apart = length(b - a);
+  return disc_contact(a, radius_a, b, radius_b, apart > 0 ? (b - a) / apart : Vec2{0, 1});
+}
+
+Manifold collide_with_disc(const Convex& a, Vec2 centre, float radius) {
+  Face best;
+  for (std::uint32_t i = 0; i < a.count; ++i) {
+    const float separation = dot(a.normals[i], centre - a.vertices[i]);
+    best.index = separation > best.separation ? i : best.index;
+    best.separation = std::max(separation, best.separation);
+  }
+  const Edge edge = edge_of(a, best.index);
+  const Vec2 normal = a.normals[best.index];
+  if (best.separation > 0 || a.count == 2) {
+    const Vec2 along = perpendicular(normal);
+    if (dot(centre - edge.from, along) < 0)
+      return disc_contact(edge.from, a.radius, centre, radius);
+    if (dot(centre - edge.to, along) > 0) return disc_contact(edge.to, a.radius, centre, radius);
+  }
+  return disc_contact(edge.from, a.radius, centre, radius, normal);
+}
+
+/// The face of a that has b's core farthest in front of it.
+Face widest_face(const Convex& a, const Convex& b, const Pose& pose_b) {
+  Face best;
+  for (std::uint32_t i = 0; i < a.count; ++i) {
+    const Vec2 normal = unrotate(pose_b.rotation, a.normals[i]);
+    float nearest = kFarthest;
+    for (std::uint32_t j = 0; j < b.count; ++j) {
+      nearest = std::min(nearest, dot(normal, b.vertices[j]));
+    }
+    const float separation = nearest + dot(a.normals[i], pose_b.position - a.vertices[i]);
+    best.index = separation > best.separation ? i : best.index;
+    best.separation = std::max(separation, best.separation);
+  }
+  return best;
+}
+
+/// The edge of b that most nearly faces against `normal`, in a's frame, and running as a's does.
+Edge opposing_edge(Vec2 normal, const Convex& b, const Pose& pose_b) {
+  const Vec2 local = unrotate(pose_b.rotation, normal);
+  std::uint32_t best = 0;
+  float least = kFarthest;
+  for (std::uint32_t i = 0; i < b.count; ++i) {
+    const float facing = dot(local, b.normals[i]);
+    best = facing < least ? i : best;
+    least = std::min(facing, least);
+  }
+  const Edge edge = edge_of(b, best);
+  return {to_world(pose_b, edge.to), to_world(pose_b, edge.from)};
+}
+
+/// The part of `incident` that lies over a's face; no points if none does.
+Manifold clip_to_face(const Convex& a, std::uint32_t face, Edge incident, float radius_b,
+                      float overhang) {
+  const Edge edge = edge_of(a, face);
+  Manifold manifold{a.normals[face]};
+  const Vec2 along = perpendicular(manifold.normal);
+  const float low = -overhang;
+  const float high = dot(edge.to - edge.from, along) + overhang;
+  const float start = dot(incident.from - edge.from, along);
+  const float end = dot(incident.to - edge.from, along);
+  if (end < low || start > high) return manifold;
+
+  const Vec2 slope = end > start ? (incident.to - incident.from) / (end - start) : Vec2{};
+  const std::array<Vec2, 2> ends = {incident.from + slope * std::max(low - start, 0.F),
+                                    incident.to - slope * std::max(end - high, 0.F)};
+  for (std::size_t i = 0; i < 2; ++i) {
+    const float separation = dot(ends[i] - edge.from, manifold.normal) - a.radius - radius_b;
+    manifold.separations[i] = separation;
+    manifold.points[i] = ends[i] - manifold.normal * (radius_b + separation / 2);
+  }
+  manifold.count = 2;
+  manifold.distance = std::min(manifold.separations[0], manifold.separations[1]);
+  return manifold;
+}
+
+Vec2 nearest_on(Edge edge, Vec2 point) {
+  const Vec2 along = edge.to - edge.from;
+  const float reach = dot(point - edge.from, along);
+  if (reach <= 0) return edge.from;
+  return reach >= length_squared(along) ? edge.to
+                                        : edge.from + along * (reach / length_squared(along));
+}
+
+/// The contact at the nearest points of two edges that do not cross.
+Manifold nearest_contact(Edge a, float radius_a, Edge b, float radius_b) {
+  const std::array<Edge, 4> links = {
+      Edge{a.from, nearest_on(b, a.from)}, Edge{a.to, nearest_on(b, a.to)},
+      Edge{nearest_on(a, b.from), b.from}, Edge{nearest_on(a, b.to), b.to}};
+  const Edge shortest = *std::min_element(links.begin(), links.end(), [](Edge x, Edge y) {
+    return length_squared(x.to - x.from) < length_squared(y.to - y.from);
+  });
+  return disc_contact(shortest.from, radius_a, shortest.to, radius_b);
+}
+
+Manifold collide_at_face(const Convex& a, Face face, const Convex& b, const Pose& pose_b,
+                         float reach, float bias) {
+  const Vec2 normal = a.normals[face.index];
+  const float distance = face.separation - a.radius - b.radius;
+  if (distance > reach) return {normal, distance};
+
+  const Edge incident = opposing_edge(normal, b, pose_b);
+  Manifold manifold = clip_to_face(a, face.index, incident, b.radius, 0);
+
+  // Faces alone miss what happens around a rounded corner, and beyond the end of a face.
+  const bool rounded = a.radius + b.radius > 0 && face.separation > bias;
+  if (manifold.count == 0 || rounded) {
+    const Manifold corner = nearest_contact(edge_of(a, face.index), a.radius, incident, b.radius);
+    if (manifold.count == 0 || corner.distance < manifold.distance - bias) return corner;
+  }
+  manifold.distance = distance;
+  return manifold;
+}
+
+}  // namespace
+
+Manifold collide(const Convex& a, const Convex& b, const Pose& pose_b, float reach, float bias) {
+  if (b.count == 1) {
+    const Vec2 centre = to_world(pose_b, b.vertices[0]);
+    return a.count == 1 ? disc_contact(a.vertices[0], a.radius, centre, b.radius)
+                        : collide_with_disc(a, centre, b.radius);
+  }
+  if (a.count == 1) {
+    return reversed(
+        to_world(pose_b, collide_with_disc(b, to_local(pose_b, a.vertices[0]), a.radius)));
+  }
+
+  const Pose pose_a = inverse(pose_b);
+  const Face face_a = widest_face(a, b, pose_b);
+  const Face face_b = widest_face(b, a, pose_a);
+  if (face_b.separation <= face_a.separation + bias) {
+    return collide_at_face(a, face_a, b, pose_b, reach, bias);
+  }
+  return reversed(to_world(pose_b, collide_at_face(b, face_b, a, pose_a, reach, bias)));
+}
+
+Manifold collide_with_face(const Convex& a, std::uint32_t face, const Convex& b, const Pose& pose_b,
+                           float overhang) {
+  if (b.count > 1) {
+    return clip_to_face(a, face, opposing_edge(a.normals[face], b, pose_b), b.radius, overhang);
+  }
+  const Vec2 centre = to_world(pose_b, b.vertices[0]);
+  Manifold manifold = clip_to_face(a, face, {centre, centre}, b.radius, overhang);
+  manifold.count = std::min(manifold.count, 1U);
+  return manifold;
+}
+
+}  // namespace tickbox

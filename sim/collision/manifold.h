@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sim/collision/convex.h"
+
+namespace tickbox {
+
+/// Where two convex shapes touch, or are about to.
+struct Manifold {
+  Vec2 normal;         // from a to b
+  float distance = 0;  // between the shapes along the normal; negative if they overlap
+  std::uint32_t count = 0;
+  /// Midway between the surfaces. Two come in the order of `perpendicular(normal)`, which is what
+  /// matches a point with its impulse of the step before.
+  std::array<Vec2, 2> points{};
+  std::array<float, 2> separations{};
+};
+
+/// In a's frame, in which b is at `pose_b`. Shapes more than `reach` apart get no points. A face of
+/// a is preferred to one of b by `bias`, so that rounding does not flip between them.
+Manifold collide(const Convex& a, const Convex& b, const Pose& pose_b, float reach, float bias);
+
+/// The same, against one face of a, which is taken to be longer by `overhang` at each end.
+Manifold collide_with_face(const Convex& a, std::uint32_t face, const Convex& b, const Pose& pose_b,
+                           float overhang);
+
+/// The same contact with a and b exchanged.
+inline Manifold reversed(Manifold manifold) {
+  manifold.normal = -manifold.normal;
+  if (manifold.count == 2) {
+    std::swap(manifold.points[0], manifold.points[1]);
+    std::swap(manifold.separations[0], manifold.separations[1]);
+  }
+  return manifold;
+}
+
+inline Manifold to_world(const Pose& pose, Manifold manifold) {
+  manifold.normal = rotate(pose.rotation, manifold.normal);
+  for (Vec2& point : manifold.points) point = to_world(pose, point);
+  return manifold;
+}
+
+}  // namespace tickbox

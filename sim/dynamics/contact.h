@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+
+#include "sim/collision/proxy.h"
+
+namespace tickbox {
+
+/// What is remembered of two pieces that touch, or nearly do. It outlives a destroyed body by one
+/// step, so it holds all that its `collision_end` will say.
+struct Contact {
+  struct Side {
+    EntityId entity = 0;
+    std::uint32_t collider = 0;
+    Slot body = 0;
+  };
+
+  std::uint64_t key = 0;  // the Pair's
+  Side a;
+  Side b;
+  PairKind kind = PairKind::kPushing;
+  bool sensor = false;
+  bool solid = false;
+  bool whole = false;  // neither collider has another piece
+  bool touching = false;
+  /// Of the last substep: along the normal at each point, then along the surface.
+  std::array<float, 3> impulses{};
+
+  std::uint32_t serial_a() const { return static_cast<std::uint32_t>(key >> 32); }
+  std::uint32_t serial_b() const { return static_cast<std::uint32_t>(key); }
+};
+
+/// The fields that are fixed when a contact is made, and which its key and the bodies imply.
+template <class Walker>
+void walk_identity(Walker& walker, Contact& contact) {
+  walker.field("a", contact.a.entity);
+  walker.field("b", contact.b.entity);
+  walker.subject("contact", contact.a.entity, contact.b.entity);
+  walker.field("a_collider", contact.a.collider);
+  walker.field("b_collider", contact.b.collider);
+  walker.field("kind", contact.kind);
+  walker.field("sensor", contact.sensor);
+  walker.field("solid", contact.solid);
+  walker.field("whole", contact.whole);
+}
+
+template <class Walker>
+void walk(Walker& walker, Contact& contact) {
+  walker.field("pieces", contact.key);
+  walker.field("touching", contact.touching);
+  walker.field("first_impulse", contact.impulses[0]);
+  walker.field("second_impulse", contact.impulses[1]);
+  walker.field("friction_impulse", contact.impulses[2]);
+}
+
+}  // namespace tickbox

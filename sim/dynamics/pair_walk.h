@@ -1,0 +1,53 @@
+#pragma once
+
+#include "sim/dynamics/stage.h"
+
+namespace tickbox {
+
+inline Contact new_contact(const Stage& stage, const Pair& pair, PairKind kind) {
+  const Proxy& a = stage.broad_phase.proxy(pair.a);
+  const Proxy& b = stage.broad_phase.proxy(pair.b);
+  const bool sensor = a.sensor || b.sensor;
+  const bool character = a.kind == BodyKind::kCharacter || b.kind == BodyKind::kCharacter;
+  return {.key = pair.key,
+          .a = {stage.bodies.traits[a.body].entity, a.piece->collider, a.body},
+          .b = {stage.bodies.traits[b.body].entity, b.piece->collider, b.body},
+          .kind = kind,
+          .sensor = sensor,
+          .solid = kind == PairKind::kPushing || (character && !sensor),
+          .whole = a.piece->whole && b.piece->whole};
+}
+
+/// Walks this step's pairs beside the last step's contacts; both are sorted by key.
+/// `meet(pair, contact or null)` says whether the pair has a contact still, and `lose(contact)`
+/// gets each that has none.
+template <class Meet, class Lose>
+void walk_pairs(Stage& stage, PairKind kind, Meet&& meet, Lose&& lose) {
+  const BroadPhase& broad_phase = stage.broad_phase;
+  const std::vector<Contact>& contacts = stage.contacts.active(kind);
+  auto old = contacts.begin();
+  for (const Pair& pair : broad_phase.pairs(kind)) {
+    if (!overlaps(broad_phase.box(pair.a), broad_phase.box(pair.b))) continue;
+    while (old != contacts.end() && old->key < pair.key) lose(*old++);
+    const Contact* before = old != contacts.end() && old->key == pair.key ? &*old++ : nullptr;
+    if (!meet(pair, before) && before != nullptr) lose(*before);
+  }
+  while (old != contacts.end()) lose(*old++);
+}
+
+/// Whether one-way pieces let a contact with this normal, from a to b, be solid.
+inline bool faces_solid_side(const Stage& stage, const Proxy& a, const Proxy& b, Vec2 normal) {
+  const auto faces = [&](const Proxy& own, Vec2 outward) {
+    constexpr float kLeastCosine = 0.5F;
+    const Vec2 solid_side = own.piece->one_way;
+    return solid_side == Vec2{} ||
+           dot(rotate(stage.bodies.motion[own.body].rotation, solid_side), outward) > kLeastCosine;
+  };
+  return faces(a, normal) && faces(b, -normal);
+}
+
+inline bool has_one_way(const Proxy& a, const Proxy& b) {
+  return a.piece->one_way != Vec2{} || b.piece->one_way != Vec2{};
+}
+
+}  // namespace tickbox
