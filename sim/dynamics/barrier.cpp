@@ -44,7 +44,7 @@ float Barrier::way_out(Vec2 from, Vec2 direction) const {
 }
 
 bool Barrier::solid_from(Vec2 normal) const {
-  constexpr float kLeastFacing = 0.25F;  // the side of a one-way floor is not solid
+  constexpr float kLeastFacing = 0.5F;  // the side of a one-way floor is not solid
   if (one_way_ == Vec2{}) return true;
   if (dot(normal, one_way_) < kLeastFacing) return false;
   const Convex& shape = obstacle_.piece->shape;
