@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "protocol/json/writer.h"
 #include "protocol/wire/clock_kind.h"
 #include "sim/model/ids.h"
 
@@ -18,8 +19,9 @@ struct RoomSummary {
   std::uint32_t max_players = 0;
   std::uint32_t spectators = 0;
   bool joinable = true;
-
-  friend bool operator==(const RoomSummary&, const RoomSummary&) = default;
 };
+
+/// Writes its members, into an object that the caller opens and closes.
+void write_room_summary(JsonWriter& json, const RoomSummary& summary);
 
 }  // namespace tickbox

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 
+#include "server/core/admin_reply.h"
 #include "server/core/lobby.h"
 #include "sim/model/value.h"
 
@@ -20,14 +20,6 @@ struct AdminRequest {
   std::string_view bearer;  // the token of its Authorization header, if any
   std::string_view body;
 };
-
-struct AdminReply {
-  int status = 200;
-  std::string json;
-};
-
-/// Called once, on the room's thread, perhaps much later: `/advance` answers when it has arrived.
-using AdminCallback = std::function<void(AdminReply)>;
 
 /// A checked request that only the room's own thread can carry out.
 struct AdminTask {

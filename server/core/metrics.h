@@ -44,7 +44,7 @@ struct ShardMetrics {
   std::uint64_t snapshots_missed = 0;  // by slow clients
   std::uint64_t late_inputs = 0;
   std::uint64_t resumes = 0;
-  std::uint64_t dropped_connections = 0;  // players gone without `leave`, the next three included
+  std::uint64_t dropped_connections = 0;  // of players who had not sent `leave`
   std::uint64_t dropped_slow = 0;         // too many unsent bytes
   std::uint64_t dropped_over_limit = 0;   // any other limit
   std::uint64_t dropped_lockstep = 0;     // held the others up

@@ -9,8 +9,11 @@
 
 namespace tickbox {
 
-class Client;
+struct Client;
+class Rooms;
 class Shard;
+struct Ticket;
+class WireError;
 
 /// What a connection must do before it passes on its next line.
 struct NextStep {
@@ -42,7 +45,16 @@ class Session {
   bool in_room() const;
 
  private:
+  Duration pace();
+  void receive_in_room(std::string_view line);
+  void receive_outside(std::string_view line);
+  void refuse(const WireError& error);
+  void send_outside();
+
+  Rooms* rooms_;  // null while it moves
   std::unique_ptr<Client> client_;
+  std::unique_ptr<Ticket> ticket_;  // of the join for which it moves
+  Instant paid_until_ = Instant::min();  // for the messages that it has sent
 };
 
 }  // namespace tickbox

@@ -8,7 +8,7 @@
 
 namespace tickbox {
 
-struct RoomState;
+struct RecoveredMatch;
 
 /// A room whose server died, as it was after the last whole tick of its recording.
 struct UnfinishedRoom {
@@ -16,7 +16,7 @@ struct UnfinishedRoom {
   std::int64_t tick = 0;
   /// Cut the file to this length before appending to it.
   std::uint64_t whole_bytes = 0;
-  std::shared_ptr<RoomState> state;
+  std::shared_ptr<RecoveredMatch> state;
 };
 
 /// Nothing if the recording has its `end`, or is not a server's. Throws a std::exception that says

@@ -1,0 +1,38 @@
+#include "protocol/wire/event_batch.h"
+
+namespace tickbox {
+
+void EventBatch::encode(Tick tick, std::span<const Event> events, EventTypes wanted) {
+  text_.clear();
+  lines_.clear();
+  types_.reset();
+  has_audience_ = false;
+  only_collisions_ = true;
+  for (const Event& event : events) {
+    const std::size_t type = type_of(event);
+    if (!wanted[type]) continue;
+    write_event(text_, tick, event, Privacy::kPublic);
+    lines_.push_back({&event, type, text_.size()});
+    types_.set(type);
+    const auto* custom = std::get_if<CustomEvent>(&event);
+    if (custom != nullptr && custom->audience) has_audience_ = true;
+    if (!std::holds_alternative<CollisionEvent>(event)) only_collisions_ = false;
+  }
+}
+
+void EventBatch::write(std::string& out, const World& world, EventTypes wanted,
+                       const Sight& sight) const {
+  if ((types_ & ~wanted).none() && !has_audience_ && !sight.limited()) {
+    out += text_;
+    return;
+  }
+  std::size_t begin = 0;
+  for (const Line& line : lines_) {
+    if (wanted[line.type] && sight.admits(world, *line.event)) {
+      out.append(text_, begin, line.end - begin);
+    }
+    begin = line.end;
+  }
+}
+
+}  // namespace tickbox

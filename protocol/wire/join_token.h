@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/model/value.h"
+
+namespace tickbox {
+
+/// The claims of a JWT (RFC 7519) that is signed with HS256 under `secret`, has an `exp`, and is
+/// valid at that time. Throws WireError, whose message never quotes the token.
+Value verify_jwt(std::string_view token, std::string_view secret, std::int64_t unix_time_s);
+
+/// What a join token entitles its holder to.
+struct JoinClaims {
+  std::string room;
+  std::optional<std::string> name;
+  Value vars;
+  bool spectate = false;
+};
+
+/// Throws WireError.
+JoinClaims read_join_token(std::string_view token, std::string_view secret,
+                           std::int64_t unix_time_s);
+
+}  // namespace tickbox

@@ -1,0 +1,43 @@
+#include "protocol/wire/sight.h"
+
+#include <algorithm>
+
+namespace tickbox {
+
+Sight::Sight(const World& world, PlayerId player) : player_(player) {
+  // A newcomer is in the world only from the next tick on.
+  if (player != 0) radius_ = world.game().players.view;
+  follow(world);
+}
+
+void Sight::follow(const World& world) {
+  const Player* player = world.player(player_);
+  if (player == nullptr) return;
+  radius_ = player->view;
+  if (const Entity* entity = world.entity(player->entity)) centre_ = world.position(*entity);
+}
+
+bool Sight::sees(const World& world, EntityId id) const {
+  const Entity* entity = world.entity(id);
+  return entity != nullptr && (entity->scenery || covers(world.position(*entity)));
+}
+
+bool Sight::admits(const World& world, const Event& event) const {
+  if (const auto* custom = std::get_if<CustomEvent>(&event)) {
+    const auto& audience = custom->audience;
+    return !audience ||
+           (player_ != 0 && std::find(audience->begin(), audience->end(), player_) != audience->end());
+  }
+  if (!limited()) return true;
+  if (const auto* collision = std::get_if<CollisionEvent>(&event)) {
+    return sees(world, collision->a) && sees(world, collision->b);
+  }
+  if (const auto* state = std::get_if<StateEvent>(&event)) {
+    return state->entity == 0 || sees(world, state->entity);
+  }
+  if (const auto* spawn = std::get_if<SpawnEvent>(&event)) return sees(world, spawn->entity);
+  if (const auto* despawn = std::get_if<DespawnEvent>(&event)) return sees(world, despawn->entity);
+  return true;
+}
+
+}  // namespace tickbox

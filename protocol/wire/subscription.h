@@ -1,0 +1,22 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+
+#include "protocol/stream/events.h"
+
+namespace tickbox {
+
+enum class SnapshotForm : std::uint8_t { kFull, kDelta, kMotion };
+
+/// One bit for each of kEventTypes.
+using EventTypes = std::bitset<kEventTypeCount>;
+
+/// What a client has asked to be sent.
+struct Subscription {
+  SnapshotForm form = SnapshotForm::kFull;
+  EventTypes events = EventTypes().set();
+  bool predict = false;  // its own entities come exactly, with their controllers' state
+};
+
+}  // namespace tickbox

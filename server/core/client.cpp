@@ -1,0 +1,25 @@
+#include "server/core/client.h"
+
+#include "protocol/wire/wire_error.h"
+
+namespace tickbox {
+
+void Client::close(ShardMetrics& metrics) {
+  metrics.bytes_sent += outbox.send_last(link);
+  link.close();
+  dismissed = true;
+  room = nullptr;
+  attendance.reset();
+}
+
+void Client::cut_off(const ServerLimits& limits, ShardMetrics& metrics) {
+  ++metrics.dropped_slow;
+  outbox.discard();
+  write_error(outbox.text(), {ErrorCode::kTooSlow, "more than the limit of " +
+                                                       std::to_string(limits.unsent_bytes) +
+                                                       " bytes are waiting to be sent"});
+  outbox.release_all();
+  close(metrics);
+}
+
+}  // namespace tickbox

@@ -1,0 +1,211 @@
+// What a room does with its clients' comings, goings and messages.
+
+#include <algorithm>
+
+#include "protocol/wire/replies.h"
+#include "protocol/wire/secrets.h"
+#include "protocol/wire/welcome.h"
+#include "server/core/room.h"
+
+namespace tickbox {
+
+void Room::join(Client& client, const Ticket& ticket) {
+  const JoinMessage& join = ticket.join;
+  if (!join.game.empty() && join.game != game().name) {
+    throw WireError(ErrorCode::kWrongGame,
+                    "the room " + name() + " plays " + game().name + ", not " + join.game);
+  }
+  if (!join.resume.empty()) {
+    resume(client, join);
+  } else if (!join.spectate) {
+    seat_newcomer(client, ticket);
+  } else if (gallery_.spectator_count() < context_.limits.spectators) {
+    welcome(client, join, nullptr, {});
+  } else {
+    throw WireError(ErrorCode::kRoomFull, "the room has its limit of " +
+                                              std::to_string(context_.limits.spectators) +
+                                              " spectators");
+  }
+}
+
+void Room::seat_newcomer(Client& client, const Ticket& ticket) {
+  if (!simulation_.world().match().joinable) {
+    throw WireError(ErrorCode::kNotJoinable, "the match takes no new players now");
+  }
+  if (roster_.taken() >= game().players.max) {
+    throw WireError(ErrorCode::kRoomFull,
+                    "the room has its limit of " + std::to_string(game().players.max) + " players");
+  }
+  if (roster_.clogged(context_.limits)) {
+    throw WireError(ErrorCode::kRoomFull, "too many players have come and gone since the last tick");
+  }
+  const std::string token = make_resume_token(name(), context_.platform);
+  const RecordedSeat recorded{ticket.join.name, ticket.vars, secret_digest(token), std::nullopt};
+  Seat& seat = roster_.add(recorded, next_tick());
+  if (RecordingWriter* writer = recording_.writer()) writer->seat(seat.player(), recorded);
+  welcome(client, ticket.join, &seat, token);
+}
+
+void Room::resume(Client& client, const JoinMessage& join) {
+  roster_.expire(context_.platform.now() - context_.settings.grace, next_tick());
+  Seat* seat = roster_.find_by_token(join.resume);
+  if (seat == nullptr) throw WireError(ErrorCode::kBadResume, "no seat has that resume token");
+  // Each return is a command too, but one who was dropped at the limit may still come back.
+  const std::size_t most_commands = 2 * context_.limits.waiting_commands;
+  if (seat->waiting_commands() > most_commands) throw too_many_waiting(most_commands, "commands");
+  if (Client* older = seat->client()) {
+    write_error(older->outbox.text(), {ErrorCode::kReplaced, "another connection has resumed"});
+    gallery_.dismiss(*older);
+  }
+  ++context_.metrics.resumes;
+  welcome(client, join, seat, join.resume);
+}
+
+void Room::welcome(Client& client, const JoinMessage& join, Seat* seat,
+                   std::string_view resume_token) {
+  Welcome welcome{name(), clock_, simulation_.tick(), 0, resume_token, 0};
+  if (seat != nullptr) {
+    seat->occupy(client, next_tick());
+    welcome.player = seat->player();
+    welcome.seq = seat->seq();
+  }
+  client.room = this;
+  client.attendance.emplace(simulation_.world(), seat, join.subscription, context_.platform.now());
+  write_welcome(client.outbox.text(), game(), welcome);
+  gallery_.admit(client);
+  if (const std::optional<std::string> error = context_.lobby.reload_error(game().name)) {
+    write_error(client.outbox.text(), {ErrorCode::kReloadFailed, *error});
+  }
+  needs_attention_ = true;
+}
+
+void Room::receive(Client& client, ClientMessage message, std::size_t bytes) {
+  if (auto* input = std::get_if<InputMessage>(&message)) {
+    take_input(seat_of(client), std::move(*input));
+  } else if (auto* sent = std::get_if<MatchMessage>(&message)) {
+    Seat& seat = seat_of(client);
+    check_waiting(seat, bytes);
+    seat.add(next_tick(), MessageCommand{seat.player(), std::move(sent->name), std::move(sent->data)},
+             std::nullopt, bytes);
+  } else if (const auto* advance = std::get_if<AdvanceMessage>(&message)) {
+    take_advance(client, advance->to);
+  } else if (const auto* ping = std::get_if<PingMessage>(&message)) {
+    write_pong(client.outbox.text(), ping->id, simulation_.tick());
+    answer_soon(client);
+  } else if (std::holds_alternative<LeaveMessage>(message)) {
+    if (Seat* seat = client.attendance->seat) seat->leave(next_tick());
+    gallery_.dismiss(client);
+    needs_attention_ = true;
+  } else {
+    throw WireError(ErrorCode::kAlreadyJoined, "this connection is in the room " + name());
+  }
+}
+
+Seat& Room::seat_of(const Client& client) {
+  Seat* seat = client.attendance->seat;
+  if (seat == nullptr) throw WireError(ErrorCode::kSpectator, "a spectator only watches");
+  return *seat;
+}
+
+void Room::check_waiting(const Seat& seat, std::size_t more_bytes) const {
+  const ServerLimits& limits = context_.limits;
+  if (seat.waiting_requests() >= limits.waiting_commands) {
+    throw too_many_waiting(limits.waiting_commands, "inputs and messages");
+  }
+  if (seat.waiting_bytes() + more_bytes > limits.waiting_bytes) {
+    throw too_many_waiting(limits.waiting_bytes, "bytes of messages");
+  }
+}
+
+void Room::take_input(Seat& seat, InputMessage input) {
+  if (input.seq && seat.has_taken(*input.seq)) return;
+  const Tick next = next_tick();
+  const Tick margin = input.tick.value_or(next) - next;
+  if (clock_ == ClockKind::kReal && margin > 0) {
+    const Tick most = context_.limits.input_lead * game().tick_rate / std::chrono::seconds(1);
+    if (margin > most) {
+      throw WireError(ErrorCode::kTooFarAhead,
+                      "an input's tick may be at most " + std::to_string(most) +
+                          " ticks ahead, and the next tick is " + std::to_string(next));
+    }
+  }
+  check_waiting(seat, 0);
+  if (margin < 0) ++context_.metrics.late_inputs;
+  if (input.seen) input.seen = std::min(*input.seen, simulation_.tick());
+  seat.add(next + std::max<Tick>(margin, 0),
+           InputCommand{seat.player(), std::move(input.changes), input.seen},
+           input.seq ? std::optional(Receipt{*input.seq, margin}) : std::nullopt);
+}
+
+void Room::take_advance(Client& client, Tick to) {
+  require_lockstep();
+  seat_of(client);
+  Attendance& attendance = *client.attendance;
+  if (attendance.advances.size() >= context_.limits.waiting_commands) {
+    throw too_many_waiting(context_.limits.waiting_commands, "advances");
+  }
+  attendance.allowed = std::max(attendance.allowed, to);
+  attendance.advances.insert(to);
+  gallery_.answer_advances(client);
+  needs_attention_ = true;
+}
+
+void Room::require_lockstep() const {
+  if (clock_ == ClockKind::kLockstep) return;
+  throw WireError(ErrorCode::kNotLockstep, "only a room on the lockstep clock can be advanced");
+}
+
+void Room::answer_soon(Client& client) {
+  client.attendance->pressing = true;
+  needs_attention_ = true;
+}
+
+void Room::refuse(Client& client, const WireError& error) {
+  write_error(client.outbox.text(), error);
+  answer_soon(client);
+  if (!error.closes_connection()) return;
+  ShardMetrics& metrics = context_.metrics;
+  ++(error.code() == ErrorCode::kLockstepTimeout ? metrics.dropped_lockstep
+                                                 : metrics.dropped_over_limit);
+  vacate_seat(client);
+  gallery_.dismiss(client);
+}
+
+void Room::writable(const Client& client) {
+  if (client.dismissed) return;
+  if (client.outbox.has_released() || client.attendance->owed_snapshot ||
+      clock_ == ClockKind::kLockstep) {
+    needs_attention_ = true;
+  }
+}
+
+void Room::forget(Client& client) {
+  if (!client.dismissed) vacate_seat(client);
+  gallery_.forget(client);
+  needs_attention_ = true;
+}
+
+void Room::announce(const WireError& error) {
+  gallery_.announce(error);
+  needs_attention_ = true;
+}
+
+void Room::vacate_seat(const Client& client) {
+  if (Seat* seat = client.attendance->seat) {
+    seat->vacate(context_.platform.now(), next_tick());
+    ++context_.metrics.dropped_connections;
+  }
+}
+
+void Room::unseat(PlayerId player, const std::string& reason) {
+  const Seat* seat = roster_.find(player);
+  if (seat == nullptr) return;
+  if (Client* client = seat->client()) {
+    write_error(client->outbox.text(),
+                {ErrorCode::kKicked, reason.empty() ? "you were removed from the match" : reason});
+    gallery_.dismiss(*client);
+  }
+  roster_.remove(player);
+}
+
+}  // namespace tickbox

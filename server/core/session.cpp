@@ -1,0 +1,134 @@
+#include "server/core/session.h"
+
+#include <algorithm>
+
+#include "protocol/wire/replies.h"
+#include "server/core/rooms.h"
+#include "server/core/shard.h"
+
+namespace tickbox {
+namespace {
+
+constexpr Duration kRateWindow = std::chrono::seconds(1);
+constexpr int kTickRateBeforeJoin = 60;
+
+bool is_blank_line(std::string_view line) {
+  return line.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
+
+}  // namespace
+
+Session::Session(Shard& shard, Link& link)
+    : rooms_(shard.rooms_.get()), client_(std::make_unique<Client>(link)) {}
+
+Session::~Session() {
+  if (client_->room == nullptr) return;
+  rooms_->visit(*client_->room, [this](Room& room) { room.forget(*client_); });
+}
+
+bool Session::in_room() const { return client_->room != nullptr; }
+
+NextStep Session::receive(std::string_view line) {
+  RoomContext& context = rooms_->context();
+  const Duration pause = pace();
+  if (client_->dismissed || is_blank_line(line)) return {std::nullopt, pause};
+  ++context.metrics.messages_received;
+  context.metrics.bytes_received += line.size() + 1;
+  if (line.size() > context.limits.line_bytes) {
+    refuse_long_line();
+    return {};
+  }
+  try {
+    in_room() ? receive_in_room(line) : receive_outside(line);
+  } catch (const WireError& error) {
+    refuse(error);
+  }
+  if (!ticket_) return {std::nullopt, pause};
+  rooms_ = nullptr;
+  return {ticket_->place->shard, pause};
+}
+
+// Each message buys the next slice of time, and up to a second that was not used can be spent later.
+Duration Session::pace() {
+  const RoomContext& context = rooms_->context();
+  if (context.settings.clock == ClockKind::kLockstep) return {};
+  const std::int64_t tick_rate = in_room() ? client_->room->game().tick_rate : kTickRateBeforeJoin;
+  const Instant now = context.platform.now();
+  paid_until_ = std::max(paid_until_, now - kRateWindow) +
+                kRateWindow / (tick_rate * context.limits.messages_per_tick);
+  return std::max(paid_until_ - now, Duration::zero());
+}
+
+void Session::receive_in_room(std::string_view line) {
+  ClientMessage message = read_client_message(line, &client_->room->game());
+  rooms_->visit(*client_->room,
+                [&](Room& room) { room.receive(*client_, std::move(message), line.size()); });
+}
+
+void Session::receive_outside(std::string_view line) {
+  RoomContext& context = rooms_->context();
+  ClientMessage message = read_client_message(line, nullptr);
+  if (auto* join = std::get_if<JoinMessage>(&message)) {
+    Ticket ticket = issue_ticket(context.lobby, std::move(*join), context.platform.unix_time_s());
+    if (ticket.place->shard == rooms_->shard()) {
+      rooms_->join(*client_, ticket);
+    } else {
+      ticket_ = std::make_unique<Ticket>(std::move(ticket));
+    }
+  } else if (const auto* ping = std::get_if<PingMessage>(&message)) {
+    write_pong(client_->outbox.text(), ping->id, std::nullopt);
+    send_outside();
+  } else {
+    client_->close(context.metrics);  // it can only be a `leave`
+  }
+}
+
+void Session::arrive(Shard& shard) {
+  rooms_ = shard.rooms_.get();
+  const std::unique_ptr<Ticket> ticket = std::move(ticket_);
+  try {
+    rooms_->join(*client_, *ticket);
+  } catch (const WireError& error) {
+    refuse(error);
+  }
+}
+
+void Session::refuse_long_line() {
+  if (client_->dismissed) return;
+  refuse({ErrorCode::kLineTooLong, "a line is longer than the limit of " +
+                                       std::to_string(rooms_->context().limits.line_bytes) +
+                                       " bytes"});
+}
+
+void Session::refuse(const WireError& error) {
+  ShardMetrics& metrics = rooms_->context().metrics;
+  ++metrics.messages_refused;
+  if (in_room()) {
+    rooms_->visit(*client_->room, [&](Room& room) { room.refuse(*client_, error); });
+    return;
+  }
+  write_error(client_->outbox.text(), error);
+  send_outside();
+  if (error.closes_connection() && !client_->dismissed) {
+    ++metrics.dropped_over_limit;
+    client_->close(metrics);
+  }
+}
+
+void Session::writable() {
+  if (in_room()) {
+    rooms_->visit(*client_->room, [this](Room& room) { room.writable(*client_); });
+  } else if (!client_->dismissed) {
+    send_outside();
+  }
+}
+
+// Outside a room there is no recording to wait for.
+void Session::send_outside() {
+  RoomContext& context = rooms_->context();
+  client_->outbox.release_all();
+  context.metrics.bytes_sent += client_->outbox.send(client_->link);
+  if (client_->overflows(context.limits)) client_->cut_off(context.limits, context.metrics);
+}
+
+}  // namespace tickbox

@@ -1,0 +1,81 @@
+#include "server/core/ticket.h"
+
+#include <array>
+
+#include "protocol/game/load.h"
+#include "protocol/json/bytes.h"
+#include "protocol/wire/join_token.h"
+#include "protocol/wire/wire_error.h"
+#include "sim/model/field.h"
+
+namespace tickbox {
+namespace {
+
+constexpr std::string_view kDefaultRoom = "main";
+
+std::string random_text(Platform& platform) {
+  std::array<unsigned char, 18> bytes{};
+  platform.fill_random(bytes);
+  return to_base64(std::string(bytes.begin(), bytes.end()), Base64::kUrl);
+}
+
+void follow_resume_token(JoinMessage& join) {
+  const std::size_t dot = join.resume.find('.');
+  const std::string room = join.resume.substr(0, dot);
+  if (dot == std::string::npos || !is_valid_name(room)) {
+    throw WireError(ErrorCode::kBadResume, "that is not a resume token");
+  }
+  if (!join.room.empty() && join.room != room) {
+    throw WireError(ErrorCode::kBadResume, "that resume token is for another room");
+  }
+  if (join.spectate) throw WireError(ErrorCode::kBadMessage, "a spectator has nothing to resume");
+  join.room = room;
+}
+
+void apply_join_token(Ticket& ticket, const std::string& secret, std::int64_t unix_time_s) {
+  JoinMessage& join = ticket.join;
+  if (join.token.empty()) throw WireError(ErrorCode::kBadToken, "this server needs a token");
+  JoinClaims claims = read_join_token(join.token, secret, unix_time_s);
+  if (!join.room.empty() && join.room != claims.room) {
+    throw WireError(ErrorCode::kBadToken, "the token is for another room");
+  }
+  // A spectator sees past every view radius.
+  if (join.spectate && !claims.spectate) {
+    throw WireError(ErrorCode::kBadToken, "the token does not allow spectating");
+  }
+  join.room = claims.room;
+  join.spectate = claims.spectate;
+  if (claims.name) join.name = *claims.name;
+  ticket.vars = std::move(claims.vars);
+}
+
+}  // namespace
+
+Ticket issue_ticket(Lobby& lobby, JoinMessage join, std::int64_t unix_time_s) {
+  Ticket ticket{nullptr, std::move(join), {}};
+  const std::string& secret = lobby.settings().token_secret;
+  if (!ticket.join.resume.empty()) {
+    // It proves more than a join token, which may well have expired during the match.
+    follow_resume_token(ticket.join);
+  } else if (lobby.draining()) {
+    throw WireError(ErrorCode::kDraining, "the server is stopping");
+  } else if (!secret.empty()) {
+    apply_join_token(ticket, secret, unix_time_s);
+  }
+  if (ticket.join.room.empty()) ticket.join.room = kDefaultRoom;
+  ticket.place = lobby.place(ticket.join.room);
+  return ticket;
+}
+
+std::shared_ptr<const LoadedGame> require_game(const Lobby& lobby, const std::string& name) {
+  if (std::shared_ptr<const LoadedGame> game = lobby.find_game(name)) return game;
+  const std::vector<std::string> names = lobby.game_names();
+  const std::vector<std::string_view> known(names.begin(), names.end());
+  throw WireError(ErrorCode::kUnknownGame, unknown_name("game", name, known));
+}
+
+std::string make_resume_token(const std::string& room, Platform& platform) {
+  return room + '.' + random_text(platform);
+}
+
+}  // namespace tickbox
