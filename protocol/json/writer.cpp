@@ -112,18 +112,18 @@ JsonWriter& JsonWriter::value(std::string_view text) {
 
 JsonWriter& JsonWriter::hash(std::uint64_t bits) { return value(to_hex(bits)); }
 
-JsonWriter& JsonWriter::tree(const Value& content, bool with_private) {
+JsonWriter& JsonWriter::value(const Value& content, Privacy privacy) {
   if (const auto* members = content.as<Value::Object>()) {
     begin_object();
     for (const Member& member : *members) {
-      if (!with_private && member.key.starts_with('_')) continue;
-      key(member.key).tree(member.value, with_private);
+      if (privacy == Privacy::kPublic && member.key.starts_with('_')) continue;
+      key(member.key).value(member.value, privacy);
     }
     return end_object();
   }
   if (const auto* items = content.as<Value::List>()) {
     begin_list();
-    for (const Value& item : *items) tree(item, with_private);
+    for (const Value& item : *items) value(item, privacy);
     return end_list();
   }
   if (const auto* real = content.as<double>()) {

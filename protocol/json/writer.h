@@ -9,6 +9,9 @@
 
 namespace tickbox {
 
+/// Whether keys that start with "_" are written. Clients never get them, at any depth.
+enum class Privacy : std::uint8_t { kPublic, kAll };
+
 /// Appends compact JSON to a string. It keeps no state: the last byte says whether a comma is due,
 /// so pieces that were written apart can be joined with `raw`.
 ///
@@ -46,9 +49,7 @@ class JsonWriter {
   JsonWriter& value(const char* text) { return value(std::string_view(text)); }
   JsonWriter& value(const std::string& text) { return value(std::string_view(text)); }
   /// A whole float keeps its ".0", a vector is [x, y], and an entity or a player is its id.
-  JsonWriter& value(const Value& content) { return tree(content, /*with_private=*/true); }
-  /// The same without the keys that start with "_", at any depth.
-  JsonWriter& public_value(const Value& content) { return tree(content, /*with_private=*/false); }
+  JsonWriter& value(const Value& content, Privacy privacy = Privacy::kAll);
   /// Sixteen hexadecimal digits in a string.
   JsonWriter& hash(std::uint64_t bits);
 
@@ -68,7 +69,6 @@ class JsonWriter {
     return last == ':' || last == '{' || last == '[' || last == '\n' ? *this : put(',');
   }
   JsonWriter& integer(std::int64_t number);
-  JsonWriter& tree(const Value& content, bool with_private);
 
   std::string& out_;
 };

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "protocol/game/files.h"
+#include "protocol/json/files.h"
 #include "protocol/maps/tiled_file.h"
 
 namespace tickbox {

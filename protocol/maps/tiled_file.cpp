@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "protocol/game/files.h"
+#include "protocol/json/files.h"
 #include "protocol/json/text.h"
 #include "protocol/maps/tiled_xml.h"
 #include "sim/model/read_entity.h"

@@ -7,11 +7,9 @@
 #include "sim/model/command.h"
 #include "sim/model/field.h"
 #include "sim/model/game.h"
+#include "sim/model/read_entity.h"
 
 namespace tickbox {
-
-/// The names of the values of InputKind, in order.
-inline constexpr std::string_view kInputNames[] = {"vector", "axis", "point", "button"};
 
 /// No log or scenario names a later tick.
 inline constexpr Tick kMaxTick = Tick{1} << 40;

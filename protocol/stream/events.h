@@ -10,6 +10,8 @@
 
 namespace tickbox {
 
+class Simulation;
+
 inline constexpr std::string_view kEventTypes[] = {
     "collision_begin", "collision_end", "state",     "score",  "spawn",        "despawn", "join",
     "leave",           "disconnect",    "reconnect", "custom", "script_error", "end"};
@@ -19,17 +21,21 @@ inline constexpr std::size_t kEventTypeCount = std::size(kEventTypes);
 std::size_t type_of(const Event& event);
 
 /// Appends the event's line.
-void write_event(std::string& out, Tick tick, const Event& event);
+void write_event(std::string& out, Tick tick, const Event& event, Privacy privacy);
 
 /// How a room or a run ended.
 struct RoomEnd {
   Tick tick = 0;
   std::uint64_t hash = 0;
-  std::string reason;  // "finished", "budget", "ticks", "shutdown", "idle", …
-  Value result;        // of `match:finish`
+  std::string reason;        // "finished", "budget", "ticks", "shutdown", "idle", …
+  Value result;              // of `match:finish`
+  std::string message = {};  // which part of the budget was passed
 };
 
+/// The end that a simulation has come to, or else one for the reason `otherwise`.
+RoomEnd end_of(const Simulation& simulation, std::string_view otherwise);
+
 /// Writes the members of an `end`, into an object that the caller opens and closes.
-void write_end(JsonWriter& json, const RoomEnd& end);
+void write_end(JsonWriter& json, const RoomEnd& end, Privacy privacy);
 
 }  // namespace tickbox

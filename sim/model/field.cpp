@@ -149,6 +149,15 @@ const std::string& Field::name() const {
   return text();
 }
 
+std::string Field::lines() const {
+  if (value_->as<Value::List>() == nullptr) return text();
+  std::string joined;
+  each_item([&joined](const Field& line) {
+    joined.append(line.index_ > 0 ? "\n" : "").append(line.text());
+  });
+  return joined;
+}
+
 Vec2 Field::vector(double max) const {
   if (const auto* given = value_->as<Vec2>()) {
     const Value x = double{given->x};

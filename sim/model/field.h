@@ -59,6 +59,8 @@ class Field {
   const std::string& text() const;
   /// Text that is not empty.
   const std::string& name() const;
+  /// Text, or a list of its lines.
+  std::string lines() const;
   /// [x, y], or a vector from Lua.
   Vec2 vector(double max = kMaxMagnitude) const;
   /// A vector that is not zero, at length 1.

@@ -23,19 +23,6 @@ void read_tags(const Field& field, EntityDraft& draft) {
   });
 }
 
-std::uint32_t read_machine_of(const Field& field, const EntityContext& context) {
-  if (field.value().as<std::string>() == nullptr && context.add_machine) {
-    return context.add_machine(field);
-  }
-  const std::vector<MachineDef>& machines = context.game.machines;
-  // Those with names come first.
-  std::vector<std::string_view> names;
-  for (std::size_t i = 0; i < machines.size() && !machines[i].name.empty(); ++i) {
-    names.emplace_back(machines[i].name);
-  }
-  return static_cast<std::uint32_t>(field.choice(names, "machine"));
-}
-
 void read_controller_of(const Field& field, EntityDraft& draft) {
   draft.def.controller = field.value().is_null()
                              ? nullptr
@@ -104,6 +91,19 @@ Vec2 read_position(const Field& field, const Game& game) {
     field.fail("is past the limit of 100 km from the origin");
   }
   return position;
+}
+
+std::uint32_t read_machine_of(const Field& field, const EntityContext& context) {
+  if (field.value().as<std::string>() == nullptr && context.add_machine) {
+    return context.add_machine(field);
+  }
+  const std::vector<MachineDef>& machines = context.game.machines;
+  // Those with names come first.
+  std::vector<std::string_view> names;
+  for (std::size_t i = 0; i < machines.size() && !machines[i].name.empty(); ++i) {
+    names.emplace_back(machines[i].name);
+  }
+  return static_cast<std::uint32_t>(field.choice(names, "machine"));
 }
 
 StateIndex read_scope(const Field& field, const Game& game) {

@@ -41,6 +41,8 @@ LayerBits default_mask(LayerBits layers, const Game& game);
 
 /// A point within the world's edge.
 Vec2 read_position(const Field& field, const Game& game);
+/// A machine's name, or one that is written in place.
+std::uint32_t read_machine_of(const Field& field, const EntityContext& context);
 /// A state of the match's machine, by its name.
 StateIndex read_scope(const Field& field, const Game& game);
 /// Merges an object's members over `vars`.
@@ -49,8 +51,9 @@ void read_vars(const Field& field, Value& vars);
 std::vector<std::string_view> entity_keys();
 std::vector<std::string_view> collider_keys();
 
-// The names of the values of BodyKind and ShapeKind, in order.
+// The names of the values of BodyKind, ShapeKind and InputKind, in order.
 inline constexpr std::string_view kBodyNames[] = {"static", "kinematic", "dynamic", "character"};
 inline constexpr std::string_view kShapeNames[] = {"box", "circle", "capsule", "polygon", "chain"};
+inline constexpr std::string_view kInputNames[] = {"vector", "axis", "point", "button"};
 
 }  // namespace tickbox

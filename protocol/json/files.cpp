@@ -1,4 +1,4 @@
-#include "protocol/game/files.h"
+#include "protocol/json/files.h"
 
 #include <algorithm>
 #include <array>

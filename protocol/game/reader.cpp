@@ -1,0 +1,167 @@
+#include "protocol/game/reader.h"
+
+#include <algorithm>
+
+#include "protocol/game/settings.h"
+#include "protocol/json/text.h"
+#include "protocol/json/writer.h"
+#include "protocol/maps/tiled.h"
+#include "sim/collision/figure.h"
+#include "sim/model/field_table.h"
+#include "sim/simulation.h"
+#include "sim/world/world_limits.h"
+
+namespace tickbox {
+namespace {
+
+std::vector<Script*> scripts_in(std::vector<MachineDef>& machines) {
+  std::vector<Script*> scripts;
+  for (MachineDef& machine : machines) {
+    for (StateDef& state : machine.states) {
+      scripts.insert(scripts.end(), {&state.enter, &state.exit});
+      for (RuleDef& rule : state.rules)
+        scripts.insert(scripts.end(), {&rule.condition, &rule.action});
+    }
+  }
+  std::erase_if(scripts, [](const Script* script) { return script->empty(); });
+  return scripts;
+}
+
+}  // namespace
+
+GameReader::GameReader(const std::string& path, FileSource& files)
+    : files_(files),
+      document_(path, files.read(path)),
+      context_{game_, shape_fault, [this](const Field& f) { return add_machine_in_place(f); }} {}
+
+Game GameReader::read() {
+  const Value value = document_.parse_without_items("entities", errors_);
+  const Field root(value, "", &errors_);
+  if (value.as<Value::Object>() == nullptr) {
+    throw InputError(document_.file(), 1, R"(a game is a JSON object, such as {"tickbox": 1})");
+  }
+  const auto part = [&root](std::string_view key, const std::function<void(const Field&)>& use) {
+    if (const std::optional<Field> field = root.find(key)) root.attempt([&] { use(*field); });
+  };
+  // Each part may refer to those before it.
+  read_settings(root, game_);
+  part("machines", [this](const Field& machines) {
+    machines.each_member([this](const Field& machine) {
+      if (machine.key().empty()) machine.fail("a machine needs a name");
+      add_machine(machine, machine.key());
+    });
+  });
+  part("match", [this](const Field& match) { read_match(match); });
+  part("prefabs", [this](const Field& prefabs) {
+    prefabs.each_member([&](const Field& prefab) {
+      std::vector<std::string_view> chain;
+      read_prefab(prefab, prefabs, chain);
+    });
+  });
+  part("players", [this](const Field& players) { read_players(players, game_); });
+  part("entities", [this](const Field& list) { read_entities(list); });
+  part("maps",
+       [this](const Field& list) { list.each_item([this](const Field& f) { read_map(f); }); });
+  part("joints", [this](const Field& list) {
+    list.each_item([this](const Field& joint) { read_named_joint(joint); });
+  });
+  part("scripts", [this](const Field& list) {
+    list.each_item([this](const Field& path) { read_script_file(path); });
+  });
+
+  place_scripts();
+  std::vector<Diagnostic> diagnostics = document_.locate(errors_);
+  diagnostics.insert(diagnostics.end(), errors_elsewhere_.begin(), errors_elsewhere_.end());
+  for (const ScriptFault& fault : check_scripts(game_)) {
+    diagnostics.push_back({fault.file, fault.line, fault.field, fault.message});
+  }
+  if (!diagnostics.empty()) throw InputError(std::move(diagnostics));
+  return std::move(game_);
+}
+
+std::uint32_t GameReader::add_machine(const Field& fields, std::string_view name) {
+  game_.machines.push_back(read_machine(fields, game_, caveats_.emplace_back()));
+  game_.machines.back().name = name;
+  return static_cast<std::uint32_t>(game_.machines.size() - 1);
+}
+
+/// Generated games repeat one machine in thousands of entities, so equal ones are compiled once.
+std::uint32_t GameReader::add_machine_in_place(const Field& fields) {
+  constexpr std::size_t kMachinesKeptApart = 256;  // up to here, an error names its own entity
+  fields.object();
+  if (game_.machines.size() < kMachinesKeptApart) return add_machine(fields, "");
+  const auto [known, is_new] = machines_by_text_.try_emplace(to_json(fields.value()));
+  if (is_new) known->second = add_machine(fields, "");
+  return known->second;
+}
+
+void GameReader::report_caveats(std::uint32_t machine, FieldErrors MachineCaveats::*role) {
+  FieldErrors& caveats = caveats_[machine].*role;
+  errors_.insert(errors_.end(), caveats.begin(), caveats.end());
+  caveats.clear();
+}
+
+void GameReader::read_match(const Field& fields) {
+  constexpr std::string_view kKeys[] = {"machine", "vars"};
+  fields.allow_only(kKeys);
+  if (const std::optional<Field> vars = fields.find("vars")) {
+    fields.attempt([&] { read_vars(*vars, game_.match_vars); });
+  }
+  if (const std::optional<Field> machine = fields.find("machine")) {
+    game_.match_machine = read_machine_of(*machine, context_);
+    report_caveats(*game_.match_machine, &MachineCaveats::for_match);
+  }
+}
+
+void GameReader::with_named_file(const Field& path,
+                                 const std::function<void(const std::string&)>& use) {
+  try {
+    use(path_beside(document_.file(), path.name()));
+  } catch (const InputError& error) {
+    for (const Diagnostic& diagnostic : error.diagnostics()) {
+      if (!diagnostic.file.empty()) errors_elsewhere_.push_back(diagnostic);
+      if (diagnostic.file.empty()) path.report(in_quotes(path.text()) + " " + diagnostic.message);
+    }
+  }
+}
+
+void GameReader::read_map(const Field& fields) {
+  constexpr std::string_view kKeys[] = {"file", "solid", "scope"};
+  fields.allow_only(kKeys);
+  MapDef map;
+  if (const std::optional<Field> solid = fields.find("solid")) {
+    solid->each_item([&map](const Field& layer) { map.solid.push_back(layer.text()); });
+  }
+  if (const std::optional<Field> scope = fields.find("scope")) {
+    fields.attempt([&] { map.scope = read_scope(*scope, game_); });
+  }
+  with_named_file(fields.required("file"), [&](const std::string& path) {
+    map.file = path;
+    for (EntityDef& entity : load_map(map, game_, files_)) {
+      if (!entity.name.empty()) scopes_by_name_.emplace(entity.name, entity.scope);
+      game_.entities.push_back(std::move(entity));
+    }
+  });
+  if (game_.entities.size() > kMaxEntities) fields.fail("passes the limit of 1000000 entities");
+}
+
+void GameReader::read_script_file(const Field& path) {
+  with_named_file(path, [this](const std::string& file) {
+    game_.scripts.push_back({decode_text(files_.read(file)), file, "", 1});
+  });
+}
+
+void GameReader::place_scripts() {
+  const std::vector<Script*> scripts = scripts_in(game_.machines);
+  std::vector<std::string> fields;
+  fields.reserve(scripts.size());
+  // One that is a list of lines starts at its first.
+  for (const Script* script : scripts) fields.push_back(script->field + "[0]");
+  const std::vector<int> lines = document_.lines_of(fields);
+  for (std::size_t i = 0; i < scripts.size(); ++i) {
+    scripts[i]->file = document_.file();
+    scripts[i]->line = lines[i];
+  }
+}
+
+}  // namespace tickbox

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "protocol/game/read_machine.h"
+#include "protocol/json/document.h"
+#include "protocol/json/files.h"
+#include "sim/model/read_entity.h"
+
+namespace tickbox {
+
+/// Reads one game file, and the files that it names. It goes on after an error, to find them all.
+class GameReader {
+ public:
+  GameReader(const std::string& path, FileSource& files);
+  GameReader(const GameReader&) = delete;
+  GameReader& operator=(const GameReader&) = delete;
+
+  /// Once only. Throws InputError.
+  Game read();
+
+ private:
+  std::uint32_t add_machine(const Field& fields, std::string_view name);
+  std::uint32_t add_machine_in_place(const Field& fields);
+  void report_caveats(std::uint32_t machine, FieldErrors MachineCaveats::*role);
+
+  void read_match(const Field& fields);
+  void read_prefab(const Field& fields, const Field& prefabs, std::vector<std::string_view>& chain);
+  void read_entities(const Field& list);
+  void add_entity(const Field& fields);
+  void claim_name(const Field& fields, const EntityDef& entity);
+  void share_colliders(Colliders& colliders);
+  void read_map(const Field& fields);
+  void read_named_joint(const Field& fields);
+  std::string read_joint_end(const Field& name) const;
+  void read_script_file(const Field& path);
+  void place_scripts();
+
+  /// Runs `use`, which reads the file that `path` names, and keeps its errors.
+  void with_named_file(const Field& path, const std::function<void(const std::string&)>& use);
+
+  FileSource& files_;
+  JsonDocument document_;
+  Game game_;
+  EntityContext context_;
+  FieldErrors errors_;
+  std::vector<Diagnostic> errors_elsewhere_;
+  std::vector<MachineCaveats> caveats_;  // for each of the game's machines
+  std::unordered_map<std::string, std::uint32_t> machines_by_text_;
+  std::unordered_map<std::uint64_t, Colliders> colliders_by_digest_;
+  std::multimap<std::string, std::optional<StateIndex>, std::less<>> scopes_by_name_;
+};
+
+}  // namespace tickbox

@@ -1,0 +1,135 @@
+// The parts of GameReader that read prefabs, entities and joints.
+
+#include <algorithm>
+
+#include "protocol/game/reader.h"
+#include "sim/model/archive.h"
+#include "sim/model/field_table.h"
+#include "sim/model/read_joint.h"
+#include "sim/world/world_limits.h"
+
+namespace tickbox {
+namespace {
+
+constexpr std::size_t kMaxPrefabDepth = 64;
+
+bool is_player_entity_name(std::string_view name) {
+  constexpr std::string_view kStem = "player";
+  return name.starts_with(kStem) && name.size() > kStem.size() && name[kStem.size()] != '0' &&
+         name.find_first_not_of("0123456789", kStem.size()) == std::string_view::npos;
+}
+
+bool is_within(const MachineDef& machine, std::optional<StateIndex> state, StateIndex outer) {
+  while (state && *state != outer) state = machine.states[*state].parent;
+  return state.has_value();
+}
+
+std::uint64_t digest_of(const std::vector<ColliderDef>& colliders) {
+  Digest digest(colliders.size());
+  for (const ColliderDef& each : colliders) {
+    for (const Vec2 point : each.points) digest.field("", point);
+    for (const Vec2 pair : {each.size, each.offset, each.one_way, Vec2{each.radius, each.angle},
+                            Vec2{each.friction, each.restitution}}) {
+      digest.field("", pair);
+    }
+    digest.field("", each.density);
+    digest.field("", std::uint64_t{each.filter.layer} << 32 | each.filter.mask);
+    digest.field("", 2 * static_cast<int>(each.shape) + static_cast<int>(each.sensor));
+  }
+  return digest.value();
+}
+
+}  // namespace
+
+/// `chain` holds the prefabs that wait for this one, because they start from it.
+void GameReader::read_prefab(const Field& fields, const Field& prefabs,
+                             std::vector<std::string_view>& chain) {
+  const std::string_view name = fields.key();
+  if (game_.prefabs.contains(name)) return;
+  if (name.empty()) fields.fail("a prefab needs a name");
+  EntityDef prefab;
+  fields.attempt([&] {
+    chain.push_back(name);
+    const std::optional<Field> base_name = fields.find("prefab");
+    const std::optional<Field> base = base_name ? prefabs.find(base_name->text()) : std::nullopt;
+    if (base && std::find(chain.begin(), chain.end(), base->key()) != chain.end()) {
+      base_name->fail("these prefabs start from each other in a circle");
+    }
+    if (base && chain.size() == kMaxPrefabDepth)
+      base_name->fail("passes the limit of 64 prefabs in a chain");
+    if (base_name && !base) {
+      std::vector<std::string_view> names;
+      for (const Member& member : prefabs.object()) names.emplace_back(member.key);
+      base_name->fail(unknown_name("prefab", base_name->text(), names));
+    }
+    if (base) read_prefab(*base, prefabs, chain);
+    read_entity(fields, context_, prefab);
+  });
+  if (prefab.machine) report_caveats(*prefab.machine, &MachineCaveats::for_entity);
+  prefab.prefab = name;
+  game_.prefabs.emplace(name, std::move(prefab));
+}
+
+void GameReader::read_entities(const Field& list) {
+  // The document has left the items out, unless it could not tell where they are.
+  list.each_item([this](const Field& fields) { add_entity(fields); });
+  const std::size_t count = document_.count_items(list.key());
+  if (count > kMaxEntities) list.fail("has more than the limit of 1000000 entities");
+  game_.entities.reserve(count);
+  document_.for_each_item(list.key(), errors_, [&](std::size_t index, const Value& item) {
+    list.attempt([&] { add_entity(list.item(index, item)); });
+  });
+}
+
+void GameReader::add_entity(const Field& fields) {
+  EntityDef& entity = game_.entities.emplace_back();
+  read_entity(fields, context_, entity);
+  if (entity.machine) report_caveats(*entity.machine, &MachineCaveats::for_entity);
+  if (entity.body.colliders && fields.find("colliders")) share_colliders(entity.body.colliders);
+  if (!entity.name.empty()) claim_name(fields.find("name").value_or(fields), entity);
+}
+
+void GameReader::share_colliders(Colliders& colliders) {
+  const Colliders& first =
+      colliders_by_digest_.try_emplace(digest_of(*colliders), colliders).first->second;
+  if (*first == *colliders) colliders = first;
+}
+
+/// Two entities may have one name if their scopes are never active together.
+void GameReader::claim_name(const Field& fields, const EntityDef& entity) {
+  if (!game_.players.prefab.empty() && is_player_entity_name(entity.name)) {
+    fields.report("the name " + in_quotes(entity.name) + " is kept for a player's entity");
+  }
+  const auto [first, end] = scopes_by_name_.equal_range(entity.name);
+  const bool taken = std::any_of(first, end, [&](const auto& other) {
+    if (!entity.scope || !other.second) return true;
+    const MachineDef& match = game_.machines[*game_.match_machine];
+    return is_within(match, entity.scope, *other.second) ||
+           is_within(match, other.second, *entity.scope);
+  });
+  if (taken) fields.fail("there is another entity named " + in_quotes(entity.name));
+  scopes_by_name_.emplace(entity.name, entity.scope);
+}
+
+std::string GameReader::read_joint_end(const Field& name) const {
+  const std::string& text = name.name();
+  const bool of_prefab =
+      std::any_of(game_.prefabs.begin(), game_.prefabs.end(),
+                  [&](const auto& prefab) { return prefab.second.name == text; });
+  if (!scopes_by_name_.contains(text) && !is_player_entity_name(text) && !of_prefab) {
+    name.report(unknown_name("entity", text, keys_of(scopes_by_name_)));
+  }
+  return text;
+}
+
+void GameReader::read_named_joint(const Field& fields) {
+  NamedJointDef joint;
+  fields.object();
+  fields.attempt([&] { joint.joint = read_joint(fields); });
+  fields.attempt([&] { joint.a = read_joint_end(fields.required("a")); });
+  joint.b = read_joint_end(fields.required("b"));
+  if (joint.a == joint.b) fields.required("b").fail("a joint joins two different entities");
+  game_.joints.push_back(std::move(joint));
+}
+
+}  // namespace tickbox

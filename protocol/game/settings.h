@@ -1,0 +1,27 @@
+#pragma once
+
+// The parts of a game file that are read into a Game with no other help.
+
+#include <string_view>
+#include <vector>
+
+#include "sim/model/field.h"
+#include "sim/model/game.h"
+
+namespace tickbox {
+
+/// The version of the game file that this build reads.
+inline constexpr int kGameFormat = 1;
+
+/// Checks the top level's keys, and reads those that need no entity or machine.
+void read_settings(const Field& root, Game& game);
+/// After the prefabs.
+void read_players(const Field& fields, Game& game);
+/// After the layers and inputs.
+void read_viewer_hints(const Field& fields, Game& game);
+
+std::vector<std::string_view> game_keys();
+std::vector<std::string_view> players_keys();
+std::vector<std::string_view> viewer_keys();
+
+}  // namespace tickbox

@@ -1,0 +1,166 @@
+#include "protocol/stream/snapshot.h"
+
+#include "sim/model/controller_fields.h"
+#include "sim/model/read_entity.h"
+
+namespace tickbox {
+namespace {
+
+bool shows_any_var(const Value& vars, Privacy privacy) {
+  const auto* members = vars.as<Value::Object>();
+  if (members == nullptr) return false;
+  return std::any_of(members->begin(), members->end(), [privacy](const Member& member) {
+    return privacy == Privacy::kAll || !member.key.starts_with('_');
+  });
+}
+
+void write_vars(JsonWriter& json, const Value& vars, Privacy privacy) {
+  json.key("vars");
+  vars.as<Value::Object>() != nullptr ? json.value(vars, privacy) : json.raw("{}");
+}
+
+void write_state(JsonWriter& json, const World& world, const MachineRun& machine) {
+  const std::string& state = world.state_name(machine);
+  if (!state.empty()) json.field("state", state);
+}
+
+template <class Items>
+void write_list(JsonWriter& json, const Items& items) {
+  json.begin_list();
+  for (const auto& item : items) json.value(item);
+  json.end_list();
+}
+
+void write_shape(JsonWriter& json, const ColliderDef& collider) {
+  json.key(kShapeNames[static_cast<std::size_t>(collider.shape)]);
+  switch (collider.shape) {
+    case ShapeKind::kBox: json.value(collider.size); break;
+    case ShapeKind::kCircle: json.value(collider.radius); break;
+    case ShapeKind::kCapsule: json.value(Vec2{collider.size.y, collider.radius}); break;
+    case ShapeKind::kPolygon:
+    case ShapeKind::kChain: write_list(json, collider.points); break;
+  }
+}
+
+void write_collider(JsonWriter& json, const ColliderDef& collider, Filter filter) {
+  const ColliderDef usual;
+  write_shape(json.begin_object(), collider);
+  if (collider.offset != usual.offset) json.field("offset", collider.offset);
+  if (collider.angle != usual.angle) json.field("angle", collider.angle);
+  if (collider.sensor) json.field("sensor", true);
+  if (collider.one_way != usual.one_way) json.field("one_way", collider.one_way);
+  if (collider.density != usual.density) json.field("density", collider.density);
+  if (collider.friction != usual.friction) json.field("friction", collider.friction);
+  if (collider.restitution != usual.restitution) json.field("restitution", collider.restitution);
+  json.field("layer", filter.layer).field("mask", filter.mask).end_object();
+}
+
+}  // namespace
+
+void write_identity_members(JsonWriter& json, const Entity& entity) {
+  if (!entity.name().empty()) json.field("name", entity.name());
+  if (!entity.prefab().empty()) json.field("prefab", entity.prefab());
+  if (entity.owner != 0) json.field("owner", entity.owner);
+}
+
+void write_motion_members(JsonWriter& json, const World& world, const Entity& entity) {
+  const Physics& physics = world.physics();
+  json.raw("\"position\":").value(physics.position(entity.body));
+  json.raw("\"angle\":").value(physics.angle(entity.body));
+  if (physics.kind(entity.body) == BodyKind::kStatic) return;
+  json.raw("\"velocity\":").value(physics.velocity(entity.body));
+  json.raw("\"angular_velocity\":").value(physics.angular_velocity(entity.body));
+}
+
+void write_status_members(JsonWriter& json, const World& world, const Entity& entity,
+                          Privacy privacy) {
+  const Physics& physics = world.physics();
+  if (const Character* character = physics.character(entity.body)) {
+    json.field("blocked", character->blocked).field("grounded", character->grounded);
+  }
+  const ControllerDef* controller = entity.controller();
+  if (controller != nullptr && controller->kind == ControllerKind::kCar) {
+    json.field("drifting", entity.control->state.drifting);
+  }
+  if (entity.machine) write_state(json, world, *entity.machine);
+  if (shows_any_var(entity.vars, privacy)) write_vars(json, entity.vars, privacy);
+  const std::shared_ptr<const Figure>& figure = physics.figure(entity.body);
+  if (figure && figure->scale != 1) json.field("scale", figure->scale);
+  if (entity.teleports != 0) json.field("teleports", entity.teleports);
+}
+
+void write_description_members(JsonWriter& json, const World& world, const Entity& entity) {
+  json.field("body", kBodyNames[static_cast<std::size_t>(world.physics().kind(entity.body))]);
+  if (!entity.traits->tags.empty()) write_list(json.key("tags"), entity.traits->tags);
+  const std::shared_ptr<const Figure>& figure = world.physics().figure(entity.body);
+  if (figure && figure->colliders) write_colliders(json.key("colliders"), world, entity);
+  if (entity.controller() != nullptr)
+    write_controller(json.key("controller"), *entity.controller());
+}
+
+void write_entity_members(JsonWriter& json, const World& world, const Entity& entity,
+                          Privacy privacy) {
+  json.raw("\"id\":").value(entity.id);
+  write_identity_members(json, entity);
+  write_motion_members(json, world, entity);
+  write_status_members(json, world, entity, privacy);
+}
+
+void write_colliders(JsonWriter& json, const World& world, const Entity& entity) {
+  const std::shared_ptr<const Figure>& figure = world.physics().figure(entity.body);
+  const std::size_t count = figure && figure->colliders ? figure->colliders->size() : 0;
+  json.begin_list();
+  for (std::uint32_t i = 0; i < count; ++i) {
+    write_collider(json, (*figure->colliders)[i], world.physics().filter(entity.body, i));
+  }
+  json.end_list();
+}
+
+void write_controller(JsonWriter& json, const ControllerDef& controller) {
+  json.begin_line(controller_name(controller.kind));
+  if (!controller.enabled) json.field("enabled", false);
+  if (controller.kind == ControllerKind::kCar) json.field("forward", controller.forward);
+  for (const ControllerField& field : controller_fields(controller.kind)) {
+    if (const std::optional<float>& number = controller.*field.member)
+      json.field(field.name, *number);
+  }
+  json.end_object();
+}
+
+void write_match(JsonWriter& json, const World& world, Privacy privacy) {
+  const Match& match = world.match();
+  json.begin_object();
+  if (match.machine) write_state(json, world, *match.machine);
+  write_vars(json.field("score", match.score), match.vars, privacy);
+  json.end_object();
+}
+
+void write_player(JsonWriter& json, const Player& player, Privacy privacy) {
+  json.begin_object().field("id", player.id).field("name", player.name);
+  if (player.entity != 0) json.field("entity", player.entity);
+  write_vars(json.field("score", player.score), player.vars, privacy);
+  if (!player.connected) json.field("connected", false);
+  json.end_object();
+}
+
+void write_players(JsonWriter& json, const World& world, Privacy privacy) {
+  json.begin_list();
+  for (const Player* player : world.players()) write_player(json, *player, privacy);
+  json.end_list();
+}
+
+void write_snapshot(std::string& out, const Simulation& simulation, Privacy privacy) {
+  const World& world = simulation.world();
+  JsonWriter json(out);
+  json.begin_line("snapshot").field("tick", world.tick()).key("hash").hash(simulation.hash());
+  write_match(json.key("match"), world, privacy);
+  write_players(json.key("players"), world, privacy);
+  json.key("entities").begin_list();
+  for (const Entity* entity : world.actors()) {
+    write_entity_members(json.begin_object(), world, *entity, privacy);
+    json.end_object();
+  }
+  json.end_list().end_line();
+}
+
+}  // namespace tickbox

@@ -1,0 +1,37 @@
+#pragma once
+
+// A snapshot and its pieces. A `write_…_members` adds to an object that the caller opens and
+// closes; it also works on an empty string, whose text can go into one later with `raw`.
+
+#include <string>
+
+#include "protocol/json/writer.h"
+#include "sim/simulation.h"
+
+namespace tickbox {
+
+/// `name`, `prefab` and `owner`.
+void write_identity_members(JsonWriter& json, const Entity& entity);
+/// `position` and `angle`; `velocity` and `angular_velocity` unless it is static.
+void write_motion_members(JsonWriter& json, const World& world, const Entity& entity);
+/// `blocked`, `grounded`, `drifting`, `state`, `vars`, `scale` and `teleports`.
+void write_status_members(JsonWriter& json, const World& world, const Entity& entity,
+                          Privacy privacy);
+/// What a keyframe adds: `body`, `tags`, `colliders` and `controller`.
+void write_description_members(JsonWriter& json, const World& world, const Entity& entity);
+/// `id`, identity, motion and status.
+void write_entity_members(JsonWriter& json, const World& world, const Entity& entity,
+                          Privacy privacy);
+
+/// As in a game file, before the entity's `scale`. `layer` and `mask` are numbers, as they are now.
+void write_colliders(JsonWriter& json, const World& world, const Entity& entity);
+void write_controller(JsonWriter& json, const ControllerDef& controller);
+
+void write_match(JsonWriter& json, const World& world, Privacy privacy);
+void write_player(JsonWriter& json, const Player& player, Privacy privacy);
+void write_players(JsonWriter& json, const World& world, Privacy privacy);
+
+/// Appends the line of a whole snapshot, with no scenery or descriptions.
+void write_snapshot(std::string& out, const Simulation& simulation, Privacy privacy);
+
+}  // namespace tickbox
