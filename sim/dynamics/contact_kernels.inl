@@ -62,7 +62,9 @@ class Slice {
     const auto compliance = [&](Lanes separation) {
       return separation > 0 ? Lanes{} : all(work_.softness.compliance);
     };
-    solve<true>(bias(first), bias(second), compliance(first), compliance(second));
+    Sides velocity = sides_of(work_.velocities);
+    solve_points<true>(velocity, bias(first), bias(second), compliance(first), compliance(second));
+    write(velocity);
   }
 
   void relax() {
@@ -71,7 +73,10 @@ class Slice {
       at(point.separation) = at(point.start_separation) + along_normal(moved, point);
       return greater(at(point.separation), Lanes{}) * work_.substep_rate;
     };
-    solve<false>(bias(batch_.points[0]), bias(batch_.points[1]), Lanes{}, Lanes{});
+    Sides velocity = sides_of(work_.velocities);
+    solve_points<false>(velocity, bias(batch_.points[0]), bias(batch_.points[1]), Lanes{}, Lanes{});
+    solve_friction(velocity);
+    write(velocity);
     for (Point& point : batch_.points) at(point.total) += at(point.impulse);
   }
 
@@ -148,13 +153,10 @@ class Slice {
           impulse * at(batch_.surface_arm_a), impulse * at(batch_.surface_arm_b));
   }
 
-  /// Both points at once, exactly (see `solve_two_points`), then friction. The points lie on one
-  /// line along the surface, so one friction impulse serves both.
+  /// Both points at once, exactly.
   template <bool kSoft>
-  void solve(Lanes bias_1, Lanes bias_2, Lanes compliance_1, Lanes compliance_2) {
+  void solve_points(Sides& velocity, Lanes bias_1, Lanes bias_2, Lanes compliance_1, Lanes compliance_2) {
     auto& [one, two] = batch_.points;
-    Sides velocity = sides_of(work_.velocities);
-
     const Lanes old_1 = at(one.impulse);
     const Lanes old_2 = at(two.impulse);
     const Lanes coupling = at(batch_.coupling);
@@ -172,14 +174,18 @@ class Slice {
     at(one.impulse) = new_1;
     at(two.impulse) = new_2;
     apply_along_normal(velocity, new_1 - old_1, new_2 - old_2);
+  }
 
-    const Lanes grip = at(batch_.friction) * (new_1 + new_2);
+  /// The points lie on one line along the surface, so one impulse serves both. It is left out of
+  /// `push`, where it would grip against the parting of overlaps and make a wall of boxes creep.
+  void solve_friction(Sides& velocity) {
+    auto& [one, two] = batch_.points;
+    const Lanes grip = at(batch_.friction) * (at(one.impulse) + at(two.impulse));
     const Lanes old_drag = at(batch_.surface_impulse);
     const Lanes wanted = old_drag - along_surface(velocity) * at(batch_.surface_mass);
     const Lanes drag = lesser(greater(wanted, -grip), grip);
     at(batch_.surface_impulse) = drag;
     apply_along_surface(velocity, drag - old_drag);
-    write(velocity);
   }
 
   const ContactWork& work_;

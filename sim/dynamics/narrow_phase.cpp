@@ -70,7 +70,7 @@ bool NarrowPhase::stays_solid(const Proxy& a, const Proxy& b, const Encounter& e
   if (!has_one_way(a, b)) return true;
   // One that is already inside is on its way through.
   return faces_solid_side(stage_, a, b, impact.manifold.normal) &&
-         (was_solid || impact.manifold.distance > -stage_.tuning.release_gap);
+         (was_solid || impact.manifold.distance > -stage_.tuning.resting_depth);
 }
 
 // A sleeper can lie against an awake body only if that is not dynamic, and does not stir.
@@ -81,7 +81,7 @@ bool NarrowPhase::lets_sleeper_lie(const Proxy& a, const Proxy& b, const Contact
   const Proxy& other = is_sleeper(a) ? b : a;
   const float distance = impact.manifold.distance;
   const bool as_before = before != nullptr && distance > -stage_.tuning.contact_gap &&
-                         (before->touching ? distance <= stage_.tuning.release_gap : distance > 0);
+                         (before->touching ? distance <= stage_.tuning.resting_depth : distance > 0);
   if (!as_before || other.kind == BodyKind::kDynamic || stage_.bodies.motion[other.body].moves()) {
     disturbed_.push_back(sleeper.body);
   }
@@ -170,7 +170,7 @@ void NarrowPhase::conclude() {
     const float at_start = std::min(solved.totals[2], solved.totals[3]);
     const float at_end = std::min(solved.axis[2], solved.axis[3]);
     const bool touching =
-        pushed || (contact.touching ? at_end <= tuning.release_gap
+        pushed || (contact.touching ? at_end <= tuning.contact_gap
                                     : std::min(at_start, at_end) <= tuning.touch_gap);
     if (touching == contact.touching) continue;
     contact.touching = touching;

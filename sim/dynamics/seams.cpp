@@ -73,7 +73,7 @@ bool smooth_seam(const Stage& stage, const Proxy& wall, const Proxy& mover,
   const float nearest = std::min(found.separations[0], found.separations[found.count - 1]);
   Vec2 on_wall;
   for (std::uint32_t i = 0; i < found.count; ++i) {
-    if (found.separations[i] > nearest + stage.tuning.release_gap) continue;
+    if (found.separations[i] > nearest + stage.tuning.resting_depth) continue;
     on_wall = found.points[i] - found.normal * (found.separations[i] / 2);
     if (!surroundings.overtop(on_wall, found.normal)) return true;
   }

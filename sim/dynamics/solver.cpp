@@ -5,9 +5,9 @@
 namespace tickbox {
 namespace {
 
-// As stiff as a substep of 1/240 s carries: a tall stack on softer contacts buckles.
-constexpr float kContactHertz = 60;
-constexpr float kContactDamping = 10;
+// A stack of twenty buckles on contacts much softer than this, and a pyramid shivers on stiffer.
+constexpr float kContactCyclesPerSubstep = 0.24F;
+constexpr float kContactDamping = 3;
 
 constexpr std::uint8_t kNoColour = 64;
 
@@ -27,7 +27,7 @@ float within(float value, float least, float most) {
 
 Solver::Solver(const Tuning& tuning)
     : kernels_(kernels_for(tuning.settings.instruction_set)),
-      softness_(Softness::of(kContactHertz, kContactDamping, tuning.substep_dt)) {}
+      softness_(Softness::of(kContactCyclesPerSubstep / tuning.substep_dt, kContactDamping, tuning.substep_dt)) {}
 
 void Solver::reset(Bodies& all) {
   bodies.reset(all);

@@ -9,20 +9,24 @@ struct Tuning {
   explicit Tuning(const PhysicsSettings& given) : settings(given) {}
 
   static constexpr int kMinStepRate = 20;  // a slower tick takes several steps
-  static constexpr int kMinSubstepRate = 240;
+
+  /// Stronger gravity needs stiffer contacts to carry a stack, and they need shorter substeps.
+  static int min_substep_rate(float gravity_m_s2) {
+    return static_cast<int>(240 * std::sqrt(std::clamp(gravity_m_s2 / 10.1F, 1.F, 16.F)));
+  }
 
   PhysicsSettings settings;
   float meter = settings.units_per_meter;
 
   int steps_per_tick = (kMinStepRate - 1) / settings.tick_rate + 1;
   int step_rate = settings.tick_rate * steps_per_tick;
-  int substeps = (kMinSubstepRate - 1) / step_rate + 1;
+  int substeps = (min_substep_rate(length(settings.gravity) / meter) - 1) / step_rate + 1;
   float dt = 1 / static_cast<float>(step_rate);
   float substep_dt = 1 / static_cast<float>(step_rate * substeps);
 
   float touch_gap = 0.002F * meter;    // solids this near begin to touch
-  float release_gap = 0.008F * meter;  // and cease to past this
-  float contact_gap = 0.02F * meter;   // the solver watches pairs this near
+  float contact_gap = 0.02F * meter;   // and cease to past this; the solver watches nearer pairs
+  float resting_depth = 0.008F * meter;  // by which one may have sunk into what it rests on
   float precision = 0.0005F * meter;   // of sweeps, and of the choice between two faces
   float box_margin = 0.0125F * meter;  // two boxes overlap whenever their shapes are in contact
 

@@ -62,7 +62,7 @@ std::optional<float> TunnelGuard::sinks_at(const Proxy& wall, const Proxy& mover
       std::max(mover.piece->shape.inner_radius, wall.piece->shape.inner_radius * 1e-4F);
   const Encounter encounter = stage_.encounter(wall, mover);
   const Manifold start = encounter.manifold_at(0, 0);
-  const bool passing = has_one_way(wall, mover) && start.distance < -stage_.tuning.release_gap;
+  const bool passing = has_one_way(wall, mover) && start.distance < -stage_.tuning.resting_depth;
   if (passing || start.distance < -kDeepest * thickness) return std::nullopt;
 
   const float depth = std::min(start.distance, 0.F) - kSinkStep * thickness;
