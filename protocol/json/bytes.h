@@ -27,6 +27,7 @@ enum class Compression : std::uint8_t { kNone, kZstd, kDeflate };  // kDeflate: 
 Compression compression_of(std::string_view bytes);
 
 std::string zstd_compress(std::string_view bytes);
+std::string gzip_compress(std::string_view bytes);
 
 /// Whether data that stops short is an error, or gives what it holds.
 enum class IfCut : std::uint8_t { kRefuse, kKeep };

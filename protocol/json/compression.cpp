@@ -90,6 +90,24 @@ std::string zstd_compress(std::string_view bytes) {
   return packed;
 }
 
+std::string gzip_compress(std::string_view bytes) {
+  constexpr int kGzip = MAX_WBITS + 16;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzip, MAX_MEM_LEVEL,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, decltype(&deflateEnd)> closer(&stream, deflateEnd);
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = static_cast<uInt>(packed.size());
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  return packed;
+}
+
 std::string decompress(Compression compression, std::string_view bytes, std::size_t max_bytes,
                        IfCut if_cut) {
   if (compression == Compression::kNone) return std::string(bytes);

@@ -26,9 +26,10 @@ inline constexpr Tick kCheckpointTicks = 1200;
 class RecordingWriter {
  public:
   /// Starts a recording of a simulation that is at tick 0.
-  RecordingWriter(const RecordingHeader& header, Simulation& simulation);
-  /// Goes on after the whole tick `tick`; see `recover`.
-  RecordingWriter(std::shared_ptr<const Game> game, Tick tick, RecordedSeats seats);
+  RecordingWriter(const RecordingHeader& header, const Simulation& simulation);
+  /// Goes on after the whole tick `tick`, whose line may lack its line end; see `recover`.
+  RecordingWriter(std::shared_ptr<const Game> game, Tick tick, RecordedSeats seats,
+                  bool needs_line_end);
 
   void set_checkpoint_ticks(Tick ticks) { checkpoint_ticks_ = ticks; }
 
@@ -38,23 +39,22 @@ class RecordingWriter {
   void command(const Command& command, std::optional<std::int64_t> seq = std::nullopt);
 
   /// After each step: makes its tick whole, and adds a checkpoint when one is due.
-  void close_tick(Simulation& simulation);
+  void close_tick(const Simulation& simulation);
   /// Adds a last checkpoint and the `end`. Nothing may follow.
-  void end(Simulation& simulation, const RoomEnd& end);
+  void end(const Simulation& simulation, const RoomEnd& end);
 
   std::size_t waiting_bytes() const { return out_.size(); }
   /// The bytes made since the last call.
   std::string take();
 
  private:
-  void add_to_sum(std::size_t from);
-  void checkpoint(Simulation& simulation);
+  void checkpoint(const Simulation& simulation);
 
   std::shared_ptr<const Game> game_;
   Tick tick_ = 0;  // the last that was closed
   Tick checkpoint_ticks_ = kCheckpointTicks;
   RecordedSeats seats_;
-  std::optional<std::uint32_t> sum_;  // of the open tick's lines
+  std::uint32_t sum_ = 0;  // of the open tick's commands
   std::string out_;
 };
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "protocol/recording/replay.h"
+#include "protocol/stream/commands.h"
+
+namespace tickbox {
+
+/// Commands in the order in which steps take them.
+class CommandSchedule {
+ public:
+  struct Entry {
+    TimedCommand timed;
+    int line = 0;  // in the file that gave it; 0 if unknown
+  };
+
+  CommandSchedule() = default;
+  /// Sorts by tick; one tick's commands keep their order.
+  explicit CommandSchedule(std::vector<Entry> entries);
+
+  std::span<const Command> at(Tick tick) const;
+  /// After a step that took `at` its tick: names each command that could not apply, and why.
+  void warn_of_refusals(const Simulation& simulation, const std::string& file,
+                        const Warn& warn) const;
+  Tick last_tick() const { return ticks_.empty() ? 0 : ticks_.back(); }
+
+ private:
+  std::vector<Tick> ticks_;
+  std::vector<Command> commands_;
+  std::vector<int> lines_;
+};
+
+struct InputLog {
+  CommandSchedule commands;
+  std::optional<std::uint64_t> seed;
+  Value vars;      // merged over the game's `match.vars`
+  Tick ticks = 0;  // the last that it covers
+};
+
+/// Reads a log that was typed, or the commands of a recording, for a game that need not be the one
+/// that was recorded. Throws InputError with every bad line.
+InputLog read_input_log(const RecordingText& text, const Game& game, const Warn& warn);
+
+}  // namespace tickbox

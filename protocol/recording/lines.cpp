@@ -1,0 +1,232 @@
+#include "protocol/recording/lines.h"
+
+#include <limits>
+
+#include "protocol/json/bytes.h"
+#include "protocol/json/parse.h"
+#include "protocol/json/text.h"
+
+namespace tickbox {
+namespace {
+
+constexpr std::int64_t kLeastInteger = std::numeric_limits<std::int64_t>::min();
+constexpr std::int64_t kMostInteger = std::numeric_limits<std::int64_t>::max();
+constexpr std::size_t kMaxPlainFileBytes = std::size_t{64} << 10;
+constexpr int kSumDigits = 8;
+
+/// It leaves out `revision`: a wrong one can make a replay inexact, which it says, but not wrong.
+std::uint32_t sum_of(const Value::Object& members) {
+  std::string text;
+  JsonWriter json(text);
+  for (const Member& member : members) {
+    if (member.key != "sum" && member.key != "revision") json.field(member.key, member.value);
+  }
+  return crc32_of(text);
+}
+
+/// Writes a line that carries its own sum. The keys in `first` lead it.
+void write_sealed(std::string& out, std::string_view type, Value line,
+                  std::initializer_list<std::string_view> first) {
+  line.set("type", std::string(type));
+  const std::uint32_t sum = sum_of(*line.as<Value::Object>());
+  JsonWriter json(out);
+  json.begin_line(type);
+  line.erase("type");
+  for (const std::string_view key : first) {
+    json.field(key, *line.find(key));
+    line.erase(key);
+  }
+  for (const Member& member : *line.as<Value::Object>()) json.field(member.key, member.value);
+  json.field("sum", to_hex(sum, kSumDigits)).end_line();
+}
+
+void check_seal(const Field& line) {
+  if (from_hex(line.required("sum").text()) != sum_of(line.object())) {
+    line.fail("the line is damaged: it does not match its checksum");
+  }
+}
+
+/// What a reader will see: no vectors or entities, and no text that is not UTF-8.
+Value as_plain_json(const Value& value) {
+  FieldErrors repeats;
+  return parse_json(to_json(value), kMaxRecordingDepth, &repeats);
+}
+
+Value member_or_null(const Field& line, std::string_view key) {
+  const Value* member = line.value().find(key);
+  return member != nullptr ? *member : Value();
+}
+
+std::string text_or_empty(const Field& line, std::string_view key) {
+  const std::optional<Field> member = line.find(key);
+  return member ? member->text() : "";
+}
+
+void set_unless_empty(Value& line, std::string_view key, const std::string& text) {
+  if (!text.empty()) line.set(key, as_plain_json(text));
+}
+
+void set_unless_null(Value& line, std::string_view key, const Value& value) {
+  if (!value.is_null()) line.set(key, as_plain_json(value));
+}
+
+Value seat_value(PlayerId player, const RecordedSeat& seat) {
+  Value value;
+  value.set("player", std::int64_t{player});
+  set_unless_empty(value, "name", seat.name);
+  set_unless_null(value, "vars", seat.vars);
+  set_unless_empty(value, "resume", seat.resume_digest);
+  return value;
+}
+
+void read_seat(const Field& fields, RecordedSeats& seats) {
+  RecordedSeat& seat = seats[PlayerId(fields.required("player").integer(1, ~PlayerId{0}))];
+  seat.name = text_or_empty(fields, "name");
+  seat.vars = member_or_null(fields, "vars");
+  seat.resume_digest = text_or_empty(fields, "resume");
+  if (const std::optional<std::int64_t> seq = read_seq(fields)) seat.seq = seq;
+}
+
+}  // namespace
+
+Value embed_files(const GameFiles& files) {
+  Value embedded;
+  for (const auto& [path, bytes] : files.contents) {
+    Value packed;
+    const bool plain = bytes.size() <= kMaxPlainFileBytes && is_utf8(bytes);
+    if (!plain) packed.set("zstd", to_base64(zstd_compress(bytes)));
+    embedded.set(*as_plain_json(path).as<std::string>(), plain ? Value(bytes) : std::move(packed));
+  }
+  return embedded;
+}
+
+GameFiles read_embedded_files(const Field& main, const Field& files) {
+  GameFiles game{main.text(), {}};
+  std::size_t bytes_left = kMaxGameBytes;
+  files.each_member([&](const Field& file) {
+    std::string& bytes = game.contents[std::string(file.key())];
+    if (const auto* text = file.value().as<std::string>()) return void(bytes = *text);
+    bytes = decompress(Compression::kZstd, from_base64(file.required("zstd").text()), bytes_left);
+    bytes_left -= bytes.size();
+  });
+  return game;
+}
+
+void write_header_line(std::string& out, const HeaderLine& line) {
+  const RecordingHeader& header = line.header;
+  Value value;
+  value.set("format", std::int64_t{kRecordingFormat});
+  value.set("revision", line.revision);
+  value.set("seed", static_cast<std::int64_t>(header.seed));
+  value.set("hash", to_hex(line.hash));
+  set_unless_null(value, "vars", header.vars);
+  set_unless_empty(value, "room", header.room);
+  set_unless_empty(value, "clock", header.clock);
+  set_unless_empty(value, "game", header.game.files->main);
+  value.set("files", embed_files(*header.game.files));
+  write_sealed(out, "header", std::move(value), {"format", "revision", "seed", "hash", "game"});
+}
+
+HeaderLine read_header_line(const Field& line) {
+  const Field format = line.required("format");
+  if (format.integer(1, kMostInteger) > kRecordingFormat) {
+    format.fail("this tickbox reads recordings up to format " + std::to_string(kRecordingFormat) +
+                "; a newer one wrote this");
+  }
+  check_seal(line);
+  HeaderLine read;
+  read.revision = line.required("revision").integer(0, kMostInteger);
+  read.hash = from_hex(line.required("hash").text());
+  RecordingHeader& header = read.header;
+  header.seed = std::uint64_t(line.required("seed").integer(kLeastInteger, kMostInteger));
+  if (const std::optional<Field> vars = line.find("vars")) read_vars(*vars, header.vars);
+  header.room = text_or_empty(line, "room");
+  header.clock = text_or_empty(line, "clock");
+  header.game = load_game_files(read_embedded_files(line.required("game"), line.required("files")));
+  return read;
+}
+
+std::uint32_t write_command_line(std::string& out, Tick tick, const Command& command,
+                                 std::optional<std::int64_t> seq, const Game& game,
+                                 std::uint32_t sum) {
+  const std::size_t start = out.size();
+  JsonWriter json(out);
+  write_command(json.begin_object(), tick, command, game);
+  if (seq) json.field("seq", *seq);
+  json.end_line();
+  return crc32_of(std::string_view(out).substr(start), sum);
+}
+
+std::optional<std::int64_t> read_seq(const Field& line) {
+  const std::optional<Field> seq = line.find("seq");
+  return seq ? std::optional(seq->integer(kLeastInteger, kMostInteger)) : std::nullopt;
+}
+
+void write_tick_line(std::string& out, const TickLine& line) {
+  JsonWriter json(out);
+  json.begin_line("tick").key("hash").hash(line.hash);
+  if (line.sum != 0) json.field("sum", to_hex(line.sum, kSumDigits));
+  json.end_line();
+}
+
+TickLine read_tick_line(const Field& line) {
+  constexpr std::string_view kKeys[] = {"type", "hash", "sum"};
+  line.allow_only(kKeys);
+  const std::optional<Field> sum = line.find("sum");
+  return {from_hex(line.required("hash").text()),
+          sum ? static_cast<std::uint32_t>(from_hex(sum->text())) : 0};
+}
+
+void write_seat_line(std::string& out, PlayerId player, const RecordedSeat& seat) {
+  write_sealed(out, "seat", seat_value(player, seat), {"player"});
+}
+
+void read_seat_line(const Field& line, RecordedSeats& seats) {
+  check_seal(line);
+  read_seat(line, seats);
+}
+
+void write_checkpoint_line(std::string& out, const Checkpoint& checkpoint) {
+  Value::List seats;
+  for (const auto& [player, seat] : checkpoint.seats) {
+    seats.push_back(seat_value(player, seat));
+    if (seat.seq) seats.back().set("seq", *seat.seq);
+  }
+  Value value;
+  value.set("tick", checkpoint.tick);
+  value.set("hash", to_hex(checkpoint.hash));
+  value.set("state", to_base64(checkpoint.packed_state));
+  if (!seats.empty()) value.set("seats", std::move(seats));
+  write_sealed(out, "checkpoint", std::move(value), {"tick", "hash"});
+}
+
+Checkpoint read_checkpoint_line(const Field& line) {
+  check_seal(line);
+  Checkpoint checkpoint;
+  checkpoint.tick = line.required("tick").integer(0, kMaxTick);
+  checkpoint.hash = from_hex(line.required("hash").text());
+  checkpoint.packed_state = from_base64(line.required("state").text());
+  if (const std::optional<Field> seats = line.find("seats")) {
+    seats->each_item([&](const Field& seat) { read_seat(seat, checkpoint.seats); });
+  }
+  return checkpoint;
+}
+
+void write_end_line(std::string& out, const RoomEnd& end) {
+  Value value;
+  value.set("tick", end.tick);
+  value.set("hash", to_hex(end.hash));
+  set_unless_empty(value, "reason", end.reason);
+  set_unless_empty(value, "message", end.message);
+  set_unless_null(value, "result", end.result);
+  write_sealed(out, "end", std::move(value), {"tick", "hash"});
+}
+
+RoomEnd read_end_line(const Field& line) {
+  check_seal(line);
+  return {line.required("tick").integer(0, kMaxTick), from_hex(line.required("hash").text()),
+          text_or_empty(line, "reason"), member_or_null(line, "result"),
+          text_or_empty(line, "message")};
+}
+
+}  // namespace tickbox

@@ -1,0 +1,70 @@
+#pragma once
+
+// Both directions of each kind of line in a recording; docs/recordings.md has the format.
+//
+// A `sum` is a CRC-32 of what lines mean, as we would write them, not of their bytes. So a
+// recording that has been through jq, or saved with CRLF, is still sound.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/recording/header.h"
+#include "protocol/stream/commands.h"
+#include "protocol/stream/events.h"
+
+namespace tickbox {
+
+/// Lines wrap values that are themselves as deep as JSON may be.
+inline constexpr int kMaxRecordingDepth = 80;
+
+/// How every checkpoint's line starts, so that a seek can find one without parsing.
+inline constexpr std::string_view kCheckpointStart = R"({"type":"checkpoint","tick":)";
+
+struct HeaderLine {
+  RecordingHeader header;
+  std::int64_t revision = 0;
+  std::uint64_t hash = 0;  // of tick 0
+};
+
+struct Checkpoint {
+  Tick tick = 0;
+  std::uint64_t hash = 0;
+  std::string packed_state;  // Simulation::save, through zstd
+  RecordedSeats seats;
+};
+
+struct TickLine {
+  std::uint64_t hash = 0;
+  std::uint32_t sum = 0;  // of the tick's commands; 0 with none
+};
+
+// The readers throw FieldError or InputError.
+
+void write_header_line(std::string& out, const HeaderLine& line);
+HeaderLine read_header_line(const Field& line);
+
+/// Returns `sum` with this line added.
+std::uint32_t write_command_line(std::string& out, Tick tick, const Command& command,
+                                 std::optional<std::int64_t> seq, const Game& game,
+                                 std::uint32_t sum);
+std::optional<std::int64_t> read_seq(const Field& line);
+
+void write_tick_line(std::string& out, const TickLine& line);
+TickLine read_tick_line(const Field& line);
+
+void write_seat_line(std::string& out, PlayerId player, const RecordedSeat& seat);
+void read_seat_line(const Field& line, RecordedSeats& seats);
+
+void write_checkpoint_line(std::string& out, const Checkpoint& checkpoint);
+Checkpoint read_checkpoint_line(const Field& line);
+
+void write_end_line(std::string& out, const RoomEnd& end);
+RoomEnd read_end_line(const Field& line);
+
+/// A game's files by their paths: each is its text, or {"zstd": base64} if large or not text.
+Value embed_files(const GameFiles& files);
+GameFiles read_embedded_files(const Field& main, const Field& files);
+
+}  // namespace tickbox

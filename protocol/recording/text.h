@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace tickbox {
+
+/// For a recording that has to be unpacked into memory. A plain one may be of any size.
+inline constexpr std::size_t kMaxUnpackedRecordingBytes = std::size_t{4} << 30;
+
+/// The lines of a recording or an input log, in UTF-8. Copies share them.
+struct RecordingText {
+  std::string file;  // for messages
+  std::string_view lines;
+  std::shared_ptr<const void> keeper = nullptr;  // owns `lines`, unless the caller does
+};
+
+/// Undoes zstd, gzip and UTF-16. Data that stops short gives what it holds. Throws InputError.
+RecordingText recording_text(std::string file, std::string bytes,
+                             std::size_t max_bytes = kMaxUnpackedRecordingBytes);
+
+/// The same for a file. A plain one is mapped, so that a seek reads only what it needs.
+RecordingText open_recording(const std::filesystem::path& path);
+
+}  // namespace tickbox

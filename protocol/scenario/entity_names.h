@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "protocol/scenario/scenario.h"
+
+namespace tickbox {
+
+/// The names that entities have had in a run. Events give ids, and patterns may give names.
+class EntityNames {
+ public:
+  /// At tick 0.
+  explicit EntityNames(const World& world);
+
+  void note(std::span<const Event> events);
+
+  /// Whether an event matches an expectation's pattern, with names for `entity`, `a`, `b` and
+  /// `between`.
+  bool matches(const Expectation& expectation, const Value& event) const;
+
+  /// Throws InputError for each name that no entity has had, and that the game does not give one.
+  void check(const Scenario& scenario) const;
+
+ private:
+  bool is_entity(const Value& wanted, const Value* id) const;
+
+  std::map<std::int64_t, std::string> names_;
+};
+
+}  // namespace tickbox

@@ -1,0 +1,175 @@
+#include "protocol/scenario/play.h"
+
+#include <algorithm>
+
+#include "protocol/scenario/entity_names.h"
+#include "protocol/scenario/observe.h"
+
+namespace tickbox {
+namespace {
+
+constexpr std::size_t kMaxShownScriptErrors = 10;
+
+std::string brief_json(const Value& value) {
+  constexpr std::size_t kMaxBytes = 300;
+  std::string text = to_json(value);
+  if (text.size() <= kMaxBytes) return text;
+  std::size_t size = kMaxBytes;
+  while ((text[size] & 0xc0) == 0x80) --size;
+  return text.substr(0, size) + "...";
+}
+
+std::string in_words(const Mismatch& mismatch) {
+  return (mismatch.field.empty() ? "" : mismatch.field + ": ") + "wanted " +
+         brief_json(mismatch.wanted) + ", saw " +
+         (mismatch.seen ? brief_json(*mismatch.seen) : "no such field");
+}
+
+class ScenarioPlay {
+ public:
+  explicit ScenarioPlay(const Scenario& scenario)
+      : scenario_(scenario),
+        simulation_(scenario.game.game, scenario.seed.value_or(scenario.game.game->seed),
+                    scenario.vars),
+        names_(simulation_.world()),
+        progress_(scenario.expectations.size()) {}
+
+  std::vector<Failure> run(const Warn& warn) {
+    for (observe_tick(); !is_last_tick(); observe_tick()) {
+      simulation_.step(scenario_.commands.at(simulation_.tick() + 1));
+      scenario_.commands.warn_of_refusals(simulation_, scenario_.file, warn);
+    }
+    observe_ending();
+    names_.check(scenario_);
+    for (std::size_t i = 0; i < progress_.size(); ++i) conclude(i);
+    std::stable_sort(failures_.begin(), failures_.end(),
+                     [](const Failure& a, const Failure& b) { return a.tick < b.tick; });
+    return std::move(failures_);
+  }
+
+ private:
+  struct Progress {
+    std::int64_t count = 0;
+    bool failed = false;
+  };
+
+  bool is_last_tick() const {
+    return simulation_.tick() >= scenario_.ticks || simulation_.ending();
+  }
+
+  bool covers_now(const Expectation& expectation) const {
+    const Tick tick = simulation_.tick();
+    if (!expectation.from && !expectation.to && expectation.event.is_null()) return is_last_tick();
+    return tick >= expectation.from.value_or(0) && tick <= expectation.to.value_or(kMaxTick);
+  }
+
+  void observe_tick() {
+    names_.note(simulation_.events());
+    for (const Event& event : simulation_.events()) observe(event);
+    snapshot_.reset();
+    for (std::size_t i = 0; i < progress_.size(); ++i) {
+      const Expectation& expectation = scenario_.expectations[i];
+      if (!expectation.event.is_null() || progress_[i].failed || !covers_now(expectation)) continue;
+      if (std::optional<Mismatch> mismatch = check_state(expectation)) {
+        fail(i, simulation_.tick(), std::move(*mismatch));
+      }
+    }
+  }
+
+  void observe(const Event& event) {
+    const bool expected = count_event(kEventTypes[type_of(event)],
+                                      [&] { return observe_event(simulation_.tick(), event); });
+    const auto* error = std::get_if<ScriptErrorEvent>(&event);
+    if (error != nullptr && !expected && ++script_errors_ <= kMaxShownScriptErrors) {
+      fail_unasked("unexpected script_error at " + error->where + ": " + error->message);
+    }
+  }
+
+  void observe_ending() {
+    const RoomEnd end = end_of(simulation_, "ticks");
+    if (!simulation_.ending()) return;
+    const bool expected = count_event("end", [&end] { return observe_end(end); });
+    if (end.reason == "budget" && !expected) fail_unasked("the budget was blown: " + end.message);
+  }
+
+  /// Returns whether a pattern that names its type matched it.
+  template <class Observe>
+  bool count_event(std::string_view type, Observe observe_it) {
+    std::optional<Value> event;
+    bool expected = false;
+    for (std::size_t i = 0; i < progress_.size(); ++i) {
+      const Expectation& expectation = scenario_.expectations[i];
+      if (expectation.event.is_null() || !covers_now(expectation)) continue;
+      const Value* wanted_type = expectation.event.find("type");
+      if (wanted_type != nullptr && *wanted_type->as<std::string>() != type) continue;
+      if (!event) event = observe_it();
+      if (!names_.matches(expectation, *event)) continue;
+      ++progress_[i].count;
+      expected = expected || wanted_type != nullptr;
+    }
+    return expected;
+  }
+
+  std::optional<Mismatch> check_state(const Expectation& expectation) {
+    if (expectation.entity.is_null()) {
+      if (!snapshot_) snapshot_ = observe_snapshot(simulation_);
+      return find_mismatch(expectation.has, *snapshot_, expectation.within);
+    }
+    const Entity* entity = find_entity(simulation_.world(), expectation.entity);
+    const bool wanted_gone = expectation.gone.value_or(false);
+    if (wanted_gone != (entity == nullptr))
+      return Mismatch{"gone", wanted_gone, Value(!wanted_gone)};
+    if (entity == nullptr) return std::nullopt;
+    return find_mismatch(expectation.has, observe_entity(simulation_.world(), *entity),
+                         expectation.within);
+  }
+
+  void conclude(std::size_t index) {
+    const Expectation& expectation = scenario_.expectations[index];
+    const Tick last = simulation_.tick();
+    if (!expectation.event.is_null()) {
+      if (std::optional<Mismatch> mismatch =
+              find_mismatch(expectation.count, progress_[index].count, 0)) {
+        mismatch->field = "count of " + brief_json(expectation.event);
+        fail(index, last, std::move(*mismatch));
+      }
+    } else if (const Tick needed = expectation.to.value_or(expectation.from.value_or(0));
+               needed > last && !progress_[index].failed) {
+      fail(index, last, {"the match's last tick", needed, Value(last)});
+    }
+  }
+
+  void fail(std::size_t index, Tick tick, Mismatch mismatch) {
+    const Expectation& expectation = scenario_.expectations[index];
+    progress_[index].failed = true;
+    std::string message = "tick " + std::to_string(tick);
+    if (!expectation.entity.is_null()) message += ", entity " + brief_json(expectation.entity);
+    message += ": " + in_words(mismatch);
+    failures_.push_back({{scenario_.file, expectation.line, expectation.field, message},
+                         tick,
+                         expectation.entity,
+                         std::move(mismatch)});
+  }
+
+  void fail_unasked(const std::string& message) {
+    const Tick tick = simulation_.tick();
+    failures_.push_back(
+        {{scenario_.file, 0, "", "tick " + std::to_string(tick) + ": " + message}, tick, {}, {}});
+  }
+
+  const Scenario& scenario_;
+  Simulation simulation_;
+  EntityNames names_;
+  std::vector<Progress> progress_;  // for each expectation
+  std::optional<Value> snapshot_;   // of this tick, once something has asked
+  std::size_t script_errors_ = 0;
+  std::vector<Failure> failures_;
+};
+
+}  // namespace
+
+std::vector<Failure> play_scenario(const Scenario& scenario, const Warn& warn) {
+  return ScenarioPlay(scenario).run(warn);
+}
+
+}  // namespace tickbox

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/game/load.h"
+#include "protocol/recording/input_log.h"
+
+namespace tickbox {
+
+/// What must hold at some ticks, or how often an event must come in them.
+struct Expectation {
+  std::string field;  // "expect[2]"
+  int line = 0;
+  // With neither, it is about the last state, or about all events.
+  std::optional<Tick> from;
+  std::optional<Tick> to;
+  double within = 0.0001;
+
+  Value entity;  // a name or an id; null for the whole snapshot
+  Value has;
+  std::optional<bool> gone;
+
+  Value event;  // null unless it counts events
+  Value count;
+};
+
+struct Scenario {
+  std::string file;
+  std::string about;
+  LoadedGame game;
+  std::optional<std::uint64_t> seed;
+  Value vars;  // merged over the game's `match.vars`
+  Tick ticks = 0;
+  CommandSchedule commands;
+  std::vector<Expectation> expectations;
+};
+
+/// Takes `text` as what the file at `path` holds. Throws InputError with every error.
+Scenario load_scenario(std::string text, const std::filesystem::path& path);
+
+std::vector<std::string_view> scenario_keys();
+std::vector<std::string_view> expectation_keys();
+
+}  // namespace tickbox

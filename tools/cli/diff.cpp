@@ -1,0 +1,33 @@
+#include "protocol/recording/compare.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace tickbox::cli {
+namespace {
+
+class Diff final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    options.text("A", a_, "A recording").required();
+    options.text("B", b_, "Another").required();
+    options.example("tickbox diff match.jsonl v2.jsonl", "Where does the changed game part ways?");
+  }
+
+  Exit run() override {
+    const RecordingText a = open_recording(a_);
+    std::string out;
+    const bool same = compare_recordings(a, open_recording(b_), print_warning, out);
+    print(out);
+    return same ? Exit::kDone : Exit::kCheckFailed;
+  }
+
+ private:
+  std::string a_;
+  std::string b_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_diff() { return std::make_unique<Diff>(); }
+
+}  // namespace tickbox::cli

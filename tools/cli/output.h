@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "protocol/json/input_error.h"
+#include "protocol/json/writer.h"
+
+namespace tickbox::cli {
+
+/// Writes to stdout at once. Throws if that fails, as on a full disk.
+void print(std::string_view lines);
+/// These write a line to stderr.
+void print_note(const std::string& text);
+void print_warning(const std::string& text);
+
+/// `file`, `line`, `field` and `message`.
+void write_diagnostic_members(JsonWriter& json, const Diagnostic& diagnostic);
+
+/// A file that is written from its start. Each failure throws InputError with its path.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+
+  void write(std::string_view bytes);
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
+/// Throws InputError if writing `output` would destroy `input`.
+void refuse_to_overwrite(const std::filesystem::path& output, const std::filesystem::path& input);
+
+}  // namespace tickbox::cli

@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <chrono>
+
+#include "tools/cli/command.h"
+#include "tools/cli/junit.h"
+#include "tools/cli/output.h"
+
+namespace tickbox::cli {
+namespace {
+
+std::vector<std::string> scenarios_under(const std::string& path) {
+  if (!std::filesystem::is_directory(path)) return {path};
+  std::vector<std::string> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+    const std::string name = entry.path().filename().string();
+    // macOS leaves a "._" file of its own beside each one that it copies.
+    if (name.ends_with(".test.json") && !name.starts_with("._") && !entry.is_directory()) {
+      files.push_back(entry.path().string());
+    }
+  }
+  if (files.empty()) throw InputError(path, 0, "there is no *.test.json in this folder");
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+ScenarioResult try_scenario(const std::string& file) {
+  const auto start = std::chrono::steady_clock::now();
+  ScenarioResult result;
+  result.file = file;
+  try {
+    const Scenario scenario = load_scenario(read_file(file), file);
+    result.about = scenario.about;
+    result.failures = play_scenario(scenario, print_warning);
+  } catch (const InputError& error) {
+    result.errors = error.in(file).diagnostics();
+  }
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+void write_failure(JsonWriter& json, const Failure& failure) {
+  json.begin_object().field("tick", failure.tick);
+  if (!failure.entity.is_null()) json.field("entity", failure.entity);
+  if (const std::optional<Mismatch>& mismatch = failure.mismatch) {
+    json.field("path", mismatch->field).field("wanted", mismatch->wanted);
+    if (mismatch->seen) json.field("seen", *mismatch->seen);
+  }
+  write_diagnostic_members(json, failure.diagnostic);
+  json.end_object();
+}
+
+void print_result(const ScenarioResult& result) {
+  std::string out;
+  JsonWriter json(out);
+  json.begin_line("scenario").field("file", result.file).field("about", result.about);
+  json.field("passed", result.failures.empty() && result.errors.empty());
+  if (!result.failures.empty()) {
+    json.key("failures").begin_list();
+    for (const Failure& failure : result.failures) write_failure(json, failure);
+    json.end_list();
+  }
+  if (!result.errors.empty()) {
+    json.key("errors").begin_list();
+    for (const Diagnostic& error : result.errors) {
+      write_diagnostic_members(json.begin_object(), error);
+      json.end_object();
+    }
+    json.end_list();
+  }
+  json.end_line();
+  print(out);
+  for (const Failure& failure : result.failures) print_note(to_string(failure.diagnostic));
+  for (const Diagnostic& error : result.errors) print_note(to_string(error));
+}
+
+class TestCommand final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    options.list("PATH", paths_, "Scenarios, or folders with *.test.json under them").required();
+    options.text("--junit", junit_, "Also write a JUnit XML report").shown_as("FILE");
+    options.example("tickbox test . --junit report.xml",
+                    "Every scenario here, with a report for CI");
+  }
+
+  Exit run() override {
+    std::vector<std::string> files;
+    for (const std::string& path : paths_) {
+      for (std::string& file : scenarios_under(path)) files.push_back(std::move(file));
+    }
+    for (const std::string& file : files) refuse_to_overwrite(junit_, file);
+    std::vector<ScenarioResult> results;
+    std::size_t failed = 0;
+    std::size_t broken = 0;
+    for (const std::string& file : files) {
+      const ScenarioResult& result = results.emplace_back(try_scenario(file));
+      failed += result.failures.empty() ? 0 : 1;
+      broken += result.errors.empty() ? 0 : 1;
+      print_result(result);
+    }
+    std::string out;
+    JsonWriter json(out);
+    json.begin_line("summary").field("passed", results.size() - failed - broken);
+    json.field("failed", failed).field("errors", broken).end_line();
+    print(out);
+    if (!junit_.empty()) OutputFile(junit_).write(junit_report(results));
+    if (broken > 0) return Exit::kBadInput;
+    return failed > 0 ? Exit::kCheckFailed : Exit::kDone;
+  }
+
+ private:
+  std::vector<std::string> paths_;
+  std::string junit_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_test() { return std::make_unique<TestCommand>(); }
+
+}  // namespace tickbox::cli
