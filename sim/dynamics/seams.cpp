@@ -4,10 +4,10 @@ namespace tickbox {
 namespace {
 
 /// The solids around a piece of wall at the moment of an impact, in the encounter's frame.
-class Surroundings {
+class SeamNeighbours {
  public:
-  Surroundings(const Stage& stage, const Proxy& wall, const Proxy& mover,
-               const Encounter& encounter, float fraction)
+  SeamNeighbours(const Stage& stage, const Proxy& wall, const Proxy& mover,
+                 const Encounter& encounter, float fraction)
       : stage_(stage), wall_(wall), mover_(mover), encounter_(encounter), fraction_(fraction) {}
 
   /// Whether another solid has this point of the wall, and rises above it along `normal`.
@@ -68,7 +68,7 @@ class Surroundings {
 
 bool smooth_seam(const Stage& stage, const Proxy& wall, const Proxy& mover,
                  const Encounter& encounter, bool wall_is_a, Impact& impact) {
-  const Surroundings surroundings(stage, wall, mover, encounter, impact.fraction);
+  const SeamNeighbours surroundings(stage, wall, mover, encounter, impact.fraction);
   const Manifold found = wall_is_a ? impact.manifold : reversed(impact.manifold);
   const float nearest = std::min(found.separations[0], found.separations[found.count - 1]);
   Vec2 on_wall;
