@@ -13,3 +13,7 @@ tickbox_library(game game LINK tickbox_maps tickbox_sim)
 tickbox_library(stream stream LINK tickbox_json tickbox_sim)
 tickbox_library(recording recording LINK tickbox_game tickbox_stream)
 tickbox_library(scenario scenario LINK tickbox_recording)
+
+find_package(OpenSSL REQUIRED)
+tickbox_library(wire wire LINK tickbox_game tickbox_stream)
+target_link_libraries(tickbox_wire PRIVATE OpenSSL::Crypto)

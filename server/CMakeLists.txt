@@ -1,3 +1,3 @@
-tickbox_library(core core)
+tickbox_library(core core LINK tickbox_wire tickbox_recording)
 add_subdirectory(viewer)
 add_subdirectory(net)

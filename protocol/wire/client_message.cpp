@@ -7,7 +7,8 @@
 namespace tickbox {
 namespace {
 
-constexpr std::string_view kMessageTypes[] = {"join", "input", "message", "advance", "ping", "leave"};
+constexpr std::string_view kMessageTypes[] = {"join",    "input", "message",
+                                              "advance", "ping",  "leave"};
 constexpr std::string_view kSnapshotForms[] = {"full", "delta", "motion"};
 // The largest whole number that every JSON library holds exactly.
 constexpr std::int64_t kMaxSeq = std::int64_t{1} << 53;
@@ -19,8 +20,9 @@ Subscription read_subscription(const Field& join) {
   }
   if (const auto events = find_given(join, "events")) {
     subscription.events.reset();
-    events->each_item(
-        [&](const Field& type) { subscription.events.set(type.choice(kEventTypes, "event type")); });
+    events->each_item([&](const Field& type) {
+      subscription.events.set(type.choice(kEventTypes, "event type"));
+    });
   }
   if (const auto predict = find_given(join, "predict")) subscription.predict = predict->boolean();
   return subscription;

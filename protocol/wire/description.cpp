@@ -13,7 +13,8 @@ void write_prefab_dynamics(JsonWriter& json, const Game& game, const Entity& ent
   const BodyDef& body = prefab->second.body;
   const BodyDef usual;
   if (body.fixed_rotation) json.field("fixed_rotation", true);
-  if (body.linear_damping != usual.linear_damping) json.field("linear_damping", body.linear_damping);
+  if (body.linear_damping != usual.linear_damping)
+    json.field("linear_damping", body.linear_damping);
   if (body.angular_damping != usual.angular_damping) {
     json.field("angular_damping", body.angular_damping);
   }

@@ -28,9 +28,9 @@ std::optional<Field> find_given(const Field& object, std::string_view key) {
 
 void check_name(std::string_view what, std::string_view name) {
   if (is_valid_name(name)) return;
-  throw WireError(ErrorCode::kBadName, "a " + std::string(what) +
-                                           "'s name is 1 to 64 of A-Z a-z 0-9 _ -, not " +
-                                           in_quotes(name));
+  throw WireError(
+      ErrorCode::kBadName,
+      "a " + std::string(what) + "'s name is 1 to 64 of A-Z a-z 0-9 _ -, not " + in_quotes(name));
 }
 
 std::string read_optional_name(const Field& object, std::string_view key) {
@@ -48,6 +48,5 @@ std::string read_player_name(const Field& name) {
   }
   return name.text();
 }
-
 
 }  // namespace tickbox

@@ -25,8 +25,8 @@ bool Sight::sees(const World& world, EntityId id) const {
 bool Sight::admits(const World& world, const Event& event) const {
   if (const auto* custom = std::get_if<CustomEvent>(&event)) {
     const auto& audience = custom->audience;
-    return !audience ||
-           (player_ != 0 && std::find(audience->begin(), audience->end(), player_) != audience->end());
+    return !audience || (player_ != 0 &&
+                         std::find(audience->begin(), audience->end(), player_) != audience->end());
   }
   if (!limited()) return true;
   if (const auto* collision = std::get_if<CollisionEvent>(&event)) {

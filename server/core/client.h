@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <set>
 
@@ -32,7 +33,7 @@ struct Attendance {
 
   // For the lockstep clock.
   Instant arrived;
-  Instant kept_up;                  // when it was last seen to be reading at a fair pace
+  Instant kept_up;                 // when it was last seen to be reading at a fair pace
   std::uint64_t read_by_then = 0;  // bytes
   Tick allowed;
   std::multiset<Tick> advances;  // that have not been answered
@@ -49,8 +50,11 @@ struct Client {
   bool dismissed = false;  // it is sent what it has waiting and then closed, and no longer heard
 
   std::size_t backlog_bytes() const { return outbox.unsent_bytes() + link.unsent_bytes(); }
+  std::size_t counted_backlog_bytes() const {
+    return backlog_bytes() - std::min(backlog_bytes(), outbox.exempt_bytes());
+  }
   bool overflows(const ServerLimits& limits) const {
-    return backlog_bytes() > limits.unsent_bytes + outbox.exempt_bytes();
+    return counted_backlog_bytes() > limits.unsent_bytes;
   }
 
   /// Sends what is released, and closes the link.

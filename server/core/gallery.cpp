@@ -7,8 +7,9 @@
 namespace tickbox {
 namespace {
 
-// A write to a socket costs more than a small room's tick, and a lively room has collisions in every
-// tick. So they, and the recording, go out this often a second unless something else is pressing.
+// A write to a socket costs more than a small room's tick, and a lively room has collisions in
+// every tick. So they, and the recording, go out this often a second unless something else is
+// pressing.
 constexpr Tick kLeastDeliveryRate = 20;
 
 }  // namespace

@@ -14,7 +14,8 @@ namespace tickbox {
 /// it tells of.
 class Gallery {
  public:
-  Gallery(RoomContext& context, const Simulation& simulation, RoomRecording& recording, ClockKind clock);
+  Gallery(RoomContext& context, const Simulation& simulation, RoomRecording& recording,
+          ClockKind clock);
   Gallery(const Gallery&) = delete;
   Gallery& operator=(const Gallery&) = delete;
 

@@ -26,13 +26,15 @@ struct DurationHistogram {
   }
 };
 
-/// One shard's figures. A server's are their sums.
+/// One shard's figures. A server's are their sums, or for a largest their largest.
 struct ShardMetrics {
   // How things stand.
   std::uint64_t rooms = 0;
   std::uint64_t players = 0;  // connected
   std::uint64_t spectators = 0;
-  std::uint64_t unrecorded_rooms = 0;  // running on after their recording failed
+  std::uint64_t unrecorded_rooms = 0;       // running on after their recording failed
+  std::uint64_t largest_backlog_bytes = 0;  // of one client, as `ServerLimits::unsent_bytes` counts
+  std::uint64_t most_waiting_commands = 0;  // of one player
 
   // Totals since the start.
   std::uint64_t rooms_started = 0;

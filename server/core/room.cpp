@@ -39,7 +39,7 @@ void Room::start() {
 
 void Room::carry_on(std::unique_ptr<RecordingFile> file, RecoveredMatch& match) {
   recording_.start(std::move(file), std::move(match.writer), match.whole_bytes);
-  roster_.recover(simulation_.world(), match.seats, context_.platform.now());
+  seating_.recover(simulation_.world(), match.seats, context_.platform.now());
 }
 
 RoomSummary Room::summary() const {
@@ -47,7 +47,7 @@ RoomSummary Room::summary() const {
           .game = game().name,
           .clock = clock_,
           .tick = simulation_.tick(),
-          .players = static_cast<std::uint32_t>(roster_.taken()),
+          .players = static_cast<std::uint32_t>(seating_.taken()),
           .max_players = game().players.max,
           .spectators = static_cast<std::uint32_t>(gallery_.spectator_count()),
           .joinable = simulation_.world().match().joinable};
@@ -56,9 +56,15 @@ RoomSummary Room::summary() const {
 void Room::count(ShardMetrics& metrics) const {
   if (ended()) return;
   ++metrics.rooms;
-  metrics.spectators += gallery_.spectator_count();
-  metrics.players += gallery_.clients().size() - gallery_.spectator_count();
   if (recording_.failed()) ++metrics.unrecorded_rooms;
+  for (const Client* client : gallery_.clients()) {
+    const Seat* seat = client->attendance->seat;
+    ++(seat != nullptr ? metrics.players : metrics.spectators);
+    metrics.largest_backlog_bytes =
+        std::max<std::uint64_t>(metrics.largest_backlog_bytes, client->counted_backlog_bytes());
+    metrics.most_waiting_commands = std::max<std::uint64_t>(
+        metrics.most_waiting_commands, seat != nullptr ? seat->waiting_requests() : 0);
+  }
 }
 
 void Room::written() {
@@ -106,9 +112,9 @@ void Room::run_timeouts(Instant now) {
     refuse(*laggard.client, {ErrorCode::kLockstepTimeout,
                              "you held the others up for longer than the lockstep timeout"});
   }
-  roster_.expire(now - settings.grace, next_tick());
+  seating_.expire(now - settings.grace, next_tick());
 
-  const bool no_players = roster_.taken() == 0;
+  const bool no_players = seating_.taken() == 0;
   if (no_players && context_.lobby.draining()) {
     end("shutdown");
   } else if (!no_players || !gallery_.clients().empty() || admin_desk_.target() != 0) {
@@ -122,7 +128,7 @@ void Room::run_timeouts(Instant now) {
 
 Instant Room::step(Instant began) {
   due_.clear();
-  roster_.take_due(next_tick(), due_);
+  seating_.take_due(next_tick(), due_);
   // Last, so that they find the players who join in this tick.
   admin_desk_.take_commands(due_);
 
@@ -145,7 +151,7 @@ void Room::record_tick() {
   if (writer == nullptr) return;
   for (std::size_t i = 0; i < due_.commands.size(); ++i) {
     const std::optional<Receipt>& receipt = due_.receipts[i];
-    writer->command(due_.commands[i], receipt ? std::optional(receipt->seq) : std::nullopt);
+    writer->command(due_.commands[i], receipt ? std::optional(receipt->highest_seq) : std::nullopt);
   }
   writer->close_tick(simulation_);
 }
@@ -154,7 +160,7 @@ void Room::add_acks() {
   for (std::size_t i = 0; i < due_.commands.size(); ++i) {
     const std::optional<Receipt>& receipt = due_.receipts[i];
     if (!receipt) continue;
-    if (Client* client = roster_.find(player_of(due_.commands[i]))->client()) {
+    if (Client* client = seating_.find(player_of(due_.commands[i]))->client()) {
       write_ack(client->outbox.text(), receipt->seq, simulation_.tick(), receipt->margin);
       client->attendance->pressing = true;
     }
@@ -208,7 +214,7 @@ Instant Room::next_run(Instant now) const {
   } else if (simulation_.tick() < lockstep_target() && !recording_.congested()) {
     next = std::min(next, lockstep_.output_wait(gallery_.clients(), now).value_or(now));
   }
-  if (const std::optional<Instant> away = roster_.longest_away_since()) {
+  if (const std::optional<Instant> away = seating_.longest_away_since()) {
     next = std::min(next, *away + context_.settings.grace);
   }
   if (empty_since_) next = std::min(next, *empty_since_ + context_.settings.room_idle);

@@ -5,10 +5,11 @@
 #include <string>
 
 #include "protocol/recording/recover.h"
+#include "server/core/admin.h"
 #include "server/core/admin_desk.h"
 #include "server/core/gallery.h"
 #include "server/core/lockstep.h"
-#include "server/core/roster.h"
+#include "server/core/seating.h"
 #include "server/core/tick_clock.h"
 #include "server/core/ticket.h"
 
@@ -97,7 +98,7 @@ class Room {
   ClockKind clock_;
   Simulation simulation_;
   RoomRecording recording_;
-  Roster roster_;
+  Seating seating_;
   Gallery gallery_;
   AdminDesk admin_desk_;
   TickClock tick_clock_;

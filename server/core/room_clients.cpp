@@ -22,9 +22,9 @@ void Room::join(Client& client, const Ticket& ticket) {
   } else if (gallery_.spectator_count() < context_.limits.spectators) {
     welcome(client, join, nullptr, {});
   } else {
-    throw WireError(ErrorCode::kRoomFull, "the room has its limit of " +
-                                              std::to_string(context_.limits.spectators) +
-                                              " spectators");
+    throw WireError(
+        ErrorCode::kRoomFull,
+        "the room has its limit of " + std::to_string(context_.limits.spectators) + " spectators");
   }
 }
 
@@ -32,23 +32,24 @@ void Room::seat_newcomer(Client& client, const Ticket& ticket) {
   if (!simulation_.world().match().joinable) {
     throw WireError(ErrorCode::kNotJoinable, "the match takes no new players now");
   }
-  if (roster_.taken() >= game().players.max) {
+  if (seating_.taken() >= game().players.max) {
     throw WireError(ErrorCode::kRoomFull,
                     "the room has its limit of " + std::to_string(game().players.max) + " players");
   }
-  if (roster_.clogged(context_.limits)) {
-    throw WireError(ErrorCode::kRoomFull, "too many players have come and gone since the last tick");
+  if (seating_.clogged(context_.limits)) {
+    throw WireError(ErrorCode::kRoomFull,
+                    "too many players have come and gone since the last tick");
   }
   const std::string token = make_resume_token(name(), context_.platform);
   const RecordedSeat recorded{ticket.join.name, ticket.vars, secret_digest(token), std::nullopt};
-  Seat& seat = roster_.add(recorded, next_tick());
+  Seat& seat = seating_.add(recorded, next_tick());
   if (RecordingWriter* writer = recording_.writer()) writer->seat(seat.player(), recorded);
   welcome(client, ticket.join, &seat, token);
 }
 
 void Room::resume(Client& client, const JoinMessage& join) {
-  roster_.expire(context_.platform.now() - context_.settings.grace, next_tick());
-  Seat* seat = roster_.find_by_token(join.resume);
+  seating_.expire(context_.platform.now() - context_.settings.grace, next_tick());
+  Seat* seat = seating_.find_by_token(join.resume);
   if (seat == nullptr) throw WireError(ErrorCode::kBadResume, "no seat has that resume token");
   // Each return is a command too, but one who was dropped at the limit may still come back.
   const std::size_t most_commands = 2 * context_.limits.waiting_commands;
@@ -85,7 +86,8 @@ void Room::receive(Client& client, ClientMessage message, std::size_t bytes) {
   } else if (auto* sent = std::get_if<MatchMessage>(&message)) {
     Seat& seat = seat_of(client);
     check_waiting(seat, bytes);
-    seat.add(next_tick(), MessageCommand{seat.player(), std::move(sent->name), std::move(sent->data)},
+    seat.add(next_tick(),
+             MessageCommand{seat.player(), std::move(sent->name), std::move(sent->data)},
              std::nullopt, bytes);
   } else if (const auto* advance = std::get_if<AdvanceMessage>(&message)) {
     take_advance(client, advance->to);
@@ -198,14 +200,14 @@ void Room::vacate_seat(const Client& client) {
 }
 
 void Room::unseat(PlayerId player, const std::string& reason) {
-  const Seat* seat = roster_.find(player);
+  const Seat* seat = seating_.find(player);
   if (seat == nullptr) return;
   if (Client* client = seat->client()) {
     write_error(client->outbox.text(),
                 {ErrorCode::kKicked, reason.empty() ? "you were removed from the match" : reason});
     gallery_.dismiss(*client);
   }
-  roster_.remove(player);
+  seating_.remove(player);
 }
 
 }  // namespace tickbox

@@ -5,9 +5,10 @@
 namespace tickbox {
 
 void RoomRecording::start(std::unique_ptr<RecordingFile> file, RecordingWriter writer,
-                     std::uint64_t size_bytes) {
+                          std::uint64_t size_bytes) {
   file_ = std::move(file);
   writer_.emplace(std::move(writer));
+  writer_->set_checkpoint_ticks(context_.settings.checkpoint_ticks.value_or(kCheckpointTicks));
   size_bytes_ = size_bytes;
 }
 

@@ -14,7 +14,8 @@ namespace tickbox {
 /// A room's recording, and which of its writes are done. When it fails the room goes on without it.
 class RoomRecording {
  public:
-  RoomRecording(RoomContext& context, std::string room) : context_(context), room_(std::move(room)) {}
+  RoomRecording(RoomContext& context, std::string room)
+      : context_(context), room_(std::move(room)) {}
 
   /// Until this is called, nothing is recorded. The file holds `size_bytes` already.
   void start(std::unique_ptr<RecordingFile> file, RecordingWriter writer, std::uint64_t size_bytes);

@@ -70,7 +70,10 @@ void Seat::take_due(Tick tick, TickCommands& due) {
     if (std::holds_alternative<ReconnectCommand>(waiting.command)) connected_ = true;
     // An absent player's inputs stay neutral.
     if (!connected_ && std::holds_alternative<InputCommand>(waiting.command)) continue;
-    if (waiting.receipt) applied_seq_ = std::max(applied_seq_, std::optional(waiting.receipt->seq));
+    if (std::optional<Receipt>& receipt = waiting.receipt) {
+      receipt->highest_seq = std::max(applied_seq_.value_or(0), receipt->seq);
+      applied_seq_ = receipt->highest_seq;
+    }
     due.add(std::move(waiting.command), waiting.receipt);
   }
 }

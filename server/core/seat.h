@@ -18,6 +18,9 @@ struct Client;
 struct Receipt {
   std::int64_t seq = 0;
   Tick margin = 0;
+  /// Of all that were applied by then, which is what a recording keeps: an input may be addressed
+  /// to an earlier tick than the one before it.
+  std::int64_t highest_seq = 0;
 };
 
 /// The commands of one step, in order.

@@ -48,7 +48,8 @@ NextStep Session::receive(std::string_view line) {
   return {ticket_->place->shard, pause};
 }
 
-// Each message buys the next slice of time, and up to a second that was not used can be spent later.
+// Each message buys the next slice of time, and up to a second that was not used can be spent
+// later.
 Duration Session::pace() {
   const RoomContext& context = rooms_->context();
   if (context.settings.clock == ClockKind::kLockstep) return {};

@@ -53,7 +53,7 @@ class Session {
 
   Rooms* rooms_;  // null while it moves
   std::unique_ptr<Client> client_;
-  std::unique_ptr<Ticket> ticket_;  // of the join for which it moves
+  std::unique_ptr<Ticket> ticket_;       // of the join for which it moves
   Instant paid_until_ = Instant::min();  // for the messages that it has sent
 };
 

@@ -36,8 +36,9 @@ struct ServerSettings {
   Duration grace = std::chrono::seconds(10);
   Duration room_idle = std::chrono::seconds(30);
   Duration lockstep_timeout = std::chrono::seconds(30);
-  std::string admin_token;   // empty: the admin API is off
-  std::string token_secret;  // empty: anyone may join
+  std::optional<std::int64_t> checkpoint_ticks;  // default: that of all recordings
+  std::string admin_token;                       // empty: the admin API is off
+  std::string token_secret;                      // empty: anyone may join
   ServerLimits limits;
 };
 

@@ -10,7 +10,7 @@
 namespace tickbox {
 
 /// A room's seats, in the order of their players' ids.
-class Roster {
+class Seating {
  public:
   /// A seat with the next id, whose join waits for the tick `next`.
   Seat& add(const RecordedSeat& recorded, Tick next);

@@ -1,4 +1,4 @@
-#include "server/core/roster.h"
+#include "server/core/seating.h"
 
 #include <algorithm>
 
@@ -6,13 +6,13 @@
 
 namespace tickbox {
 
-Seat& Roster::add(const RecordedSeat& recorded, Tick next) {
+Seat& Seating::add(const RecordedSeat& recorded, Tick next) {
   Seat& seat = seats_.emplace_back(++last_id_, recorded.resume_digest, std::nullopt, true);
   seat.add(next, JoinCommand{seat.player(), recorded.name, recorded.vars});
   return seat;
 }
 
-void Roster::recover(const World& world, const RecordedSeats& seats, Instant now) {
+void Seating::recover(const World& world, const RecordedSeats& seats, Instant now) {
   const Tick next = world.tick() + 1;
   for (const auto& [id, recorded] : seats) {
     if (const Player* player = world.player(id)) {
@@ -28,17 +28,17 @@ void Roster::recover(const World& world, const RecordedSeats& seats, Instant now
   last_id_ = std::max(last_id_, world.last_player_id());
 }
 
-void Roster::remove(PlayerId player) {
+void Seating::remove(PlayerId player) {
   seats_.remove_if([player](const Seat& seat) { return seat.player() == player; });
 }
 
-Seat* Roster::find(PlayerId player) {
+Seat* Seating::find(PlayerId player) {
   const auto found = std::find_if(seats_.begin(), seats_.end(),
                                   [player](const Seat& seat) { return seat.player() == player; });
   return found == seats_.end() ? nullptr : &*found;
 }
 
-Seat* Roster::find_by_token(std::string_view resume) {
+Seat* Seating::find_by_token(std::string_view resume) {
   // How long this comparison takes can tell of a digest, which opens nothing.
   const std::string digest = secret_digest(resume);
   const auto found = std::find_if(seats_.begin(), seats_.end(), [&](const Seat& seat) {
@@ -47,12 +47,12 @@ Seat* Roster::find_by_token(std::string_view resume) {
   return found == seats_.end() ? nullptr : &*found;
 }
 
-std::size_t Roster::taken() const {
+std::size_t Seating::taken() const {
   return static_cast<std::size_t>(std::count_if(seats_.begin(), seats_.end(),
                                                 [](const Seat& seat) { return !seat.leaving(); }));
 }
 
-bool Roster::clogged(const ServerLimits& limits) const {
+bool Seating::clogged(const ServerLimits& limits) const {
   std::size_t commands = 0;
   std::size_t bytes = 0;
   for (const Seat& seat : seats_) {
@@ -64,13 +64,13 @@ bool Roster::clogged(const ServerLimits& limits) const {
   return commands > 2 * limits.waiting_commands || bytes > 2 * limits.waiting_bytes;
 }
 
-void Roster::expire(Instant time, Tick next) {
+void Seating::expire(Instant time, Tick next) {
   for (Seat& seat : seats_) {
     if (seat.away_since() && *seat.away_since() <= time) seat.leave(next);
   }
 }
 
-std::optional<Instant> Roster::longest_away_since() const {
+std::optional<Instant> Seating::longest_away_since() const {
   std::optional<Instant> earliest;
   for (const Seat& seat : seats_) {
     if (seat.away_since() && (!earliest || seat.away_since() < earliest)) {
@@ -80,7 +80,7 @@ std::optional<Instant> Roster::longest_away_since() const {
   return earliest;
 }
 
-void Roster::take_due(Tick tick, TickCommands& due) {
+void Seating::take_due(Tick tick, TickCommands& due) {
   for (Seat& seat : seats_) seat.take_due(tick, due);
 }
 
