@@ -6,3 +6,8 @@ tickbox_library(control control LINK tickbox_dynamics)
 tickbox_library(world world LINK tickbox_control)
 tickbox_library(rules rules LINK tickbox_world)
 tickbox_library(sim . LINK tickbox_rules)
+
+include(${PROJECT_SOURCE_DIR}/cmake/lua.cmake)
+file(GLOB lua_host_sources CONFIGURE_DEPENDS rules/lua/*.cpp rules/api/*.cpp)
+target_sources(tickbox_rules PRIVATE ${lua_host_sources})
+tickbox_add_lua(tickbox_rules)

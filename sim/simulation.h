@@ -30,7 +30,8 @@ struct Refusal {
 /// One running match. Its future depends on nothing but its state and the commands it is given.
 class Simulation {
  public:
-  /// Tick 0. `match_vars` are merged over the game's.
+  /// Tick 0. `match_vars` are merged over the game's. Throws std::invalid_argument if
+  /// `check_scripts` would find a fault.
   Simulation(std::shared_ptr<const Game> game, std::uint64_t seed, const Value& match_vars = {});
   Simulation(Simulation&& other) noexcept;
   Simulation& operator=(Simulation&& other) noexcept;
@@ -68,8 +69,7 @@ class Simulation {
 
 std::vector<Difference> differences(const Simulation& a, const Simulation& b);
 
-/// Compiles all of a game's Lua and loads its script files. A game with faults still runs: each is
-/// a `script_error` where it is met.
+/// Compiles all of a game's Lua and loads its script files. Only a game with no fault can run.
 std::vector<ScriptFault> check_scripts(const Game& game);
 
 }  // namespace tickbox

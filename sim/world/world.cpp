@@ -64,6 +64,20 @@ void World::begin_tick() {
   if (simulating_) ++clock_;
   events_.clear();
   changed_.clear();
+  match_mail_.collect(match_inbox_);
+  if (simulating_) entity_mail_.collect(entity_inbox_);
+}
+
+void World::send(Signal signal) {
+  if (signal.receiver != 0) {
+    const Entity* receiver = entity(signal.receiver);
+    if (receiver != nullptr && receiver->alive() && receiver->machine)
+      entity_mail_.post(std::move(signal));
+  } else if (signal.sender != 0 && tick_ > 0) {
+    match_inbox_.push_back(std::move(signal));
+  } else {
+    match_mail_.post(std::move(signal));
+  }
 }
 
 void World::run_controllers() {

@@ -94,8 +94,10 @@ class World {
   Random& random() { return random_; }
   void touch_match();
   std::vector<Notice>& notices() { return notices_; }
-  Mailbox& entity_mail() { return entity_mail_; }
-  Mailbox& match_mail() { return match_mail_; }
+  /// An entity's signal to the match joins this tick's inbox; any other waits for the next tick.
+  void send(Signal signal);
+  std::span<const Signal> entity_inbox() const { return entity_inbox_; }
+  std::vector<Signal>& match_inbox() { return match_inbox_; }
   /// Like `Physics::raycast`, with the bodies that can move where they were `age` ticks ago.
   std::optional<BodyHit> raycast(Vec2 from, Vec2 to, LayerBits mask, Tick age) const;
   const History& history() const { return history_; }
@@ -103,8 +105,8 @@ class World {
   // Entities: world_entities.cpp.
 
   Entity* entity(EntityId id) { return entities_.find(id); }
-  /// Why `def` cannot be spawned now, if it cannot.
-  std::optional<std::string> spawn_fault(const EntityDef& def) const;
+  /// Why `def` cannot be spawned now, if it cannot. It may have the name of one that it replaces.
+  std::optional<std::string> spawn_fault(const EntityDef& def, const Entity* replaced) const;
   /// Its machine, if it has one, joins `unstarted`. A name that is taken is left out.
   Entity& spawn(const EntityDef& def, PlayerId owner = 0);
   void despawn(Entity& entity);
@@ -137,6 +139,8 @@ class World {
   void leave(Player& player, std::optional<std::string> kicked_for = {});
   void set_connected(Player& player, bool connected);
   void take_input(Player& player, const InputCommand& command);
+  /// Null if players have none.
+  const EntityDef* player_prefab() const;
   /// `def` as that player's entity would start: with its name, at its seat's spawn point.
   EntityDef seated(const Player& player, EntityDef def) const;
   /// Spawns the player's entity. It must have none.
@@ -172,7 +176,6 @@ class World {
   void tidy_entities();
   void forget_despawned();
 
-  const EntityDef* player_prefab() const;
   void announce(const Player& player, PlayerEvent::Kind kind, std::optional<std::string> reason);
   void hold_input(Player& player, std::uint32_t input, Vec2 value);
   void disembody(const Entity& entity);
@@ -231,6 +234,8 @@ class World {
   bool joinable_ = true;  // when it began, which is what a server saw when it let a player in
   std::vector<Event> events_;
   std::vector<Notice> notices_;
+  std::vector<Signal> entity_inbox_;
+  std::vector<Signal> match_inbox_;
   std::vector<EntityId> unstarted_;
   std::vector<EntityId> changed_;
   std::vector<Entity*> stale_;

@@ -111,8 +111,10 @@ bool World::scope_is_open(std::optional<StateIndex> scope) const {
   return active.has_value();
 }
 
-std::optional<std::string> World::spawn_fault(const EntityDef& def) const {
-  if (find(def.name) != nullptr) return "a living entity is named " + in_quotes(def.name);
+std::optional<std::string> World::spawn_fault(const EntityDef& def, const Entity* replaced) const {
+  if (const Entity* namesake = find(def.name); namesake != nullptr && namesake != replaced) {
+    return "a living entity is named " + in_quotes(def.name);
+  }
   if (def.scope && match_.machine && !scope_is_open(def.scope)) {
     const std::string& state = game_->machines[match_.machine->machine].states[*def.scope].name;
     return "its scope is " + in_quotes(state) + ", and the match is not in that state";

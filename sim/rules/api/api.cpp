@@ -1,0 +1,166 @@
+#include "sim/rules/api/api.h"
+
+#include <array>
+
+#include "sim/model/field.h"
+#include "sim/rules/lua/convert.h"
+
+namespace tickbox::lua {
+namespace {
+
+// In the order of Kind.
+constexpr std::array kHandleTypes = {&kEntityType, &kPlayerType, &kMatchType,      &kJointType,
+                                     &kInputType,  &kInputType,  &kControllerType, &kVectorType};
+
+const Type& type_of(Handle handle) {
+  return *kHandleTypes[static_cast<std::size_t>(handle.kind())];
+}
+
+/// Pushes the method, or the address of the property, that the field's name stands for. The running
+/// function's upvalues are each type's members by name.
+int push_member(const Call& call, Handle self) {
+  lua_pushvalue(call.state(), kFieldName);
+  return lua_rawget(call.state(), lua_upvalueindex(1 + static_cast<int>(self.kind())));
+}
+
+const Property& any_field_of(const Call& call, const Type& type) {
+  if (!call.is_text(kFieldName)) {
+    throw Mistake(call.describe(1) + " cannot be indexed with " + call.describe(kFieldName));
+  }
+  if (type.any_field != nullptr) return *type.any_field;
+  std::vector<std::string_view> names;
+  for (const Property& property : type.properties) names.emplace_back(property.name);
+  for (const Function& method : type.methods) names.emplace_back(method.name);
+  throw Mistake(unknown_name(std::string(type.name) + " field", call.text(kFieldName), names));
+}
+
+int get_field(Call& call) {
+  const Handle self(lua_touserdata(call.state(), 1));
+  if (self.is_vars()) return call.host().views.get(call, self, kFieldName);
+  const int member = push_member(call, self);
+  if (member == LUA_TFUNCTION) return 1;
+  if (member == LUA_TNIL) return any_field_of(call, type_of(self)).get(call, self);
+  return static_cast<const Property*>(lua_touserdata(call.state(), -1))->get(call, self);
+}
+
+int set_field(Call& call) {
+  const Handle self(lua_touserdata(call.state(), 1));
+  if (self.is_vars()) return call.host().views.set(call, self, kFieldName, kNewValue), 0;
+  const Property* property = push_member(call, self) == LUA_TNIL
+                                 ? &any_field_of(call, type_of(self))
+                                 : static_cast<const Property*>(lua_touserdata(call.state(), -1));
+  if (property == nullptr || property->set == nullptr) {
+    throw Mistake(in_quotes(call.text(kFieldName)) + " of " + call.describe(1) +
+                  " cannot be written");
+  }
+  call.name_field(call.text(kFieldName));
+  property->set(call, self);
+  return 0;
+}
+
+int handle_length(Call& call) {
+  const std::optional<Handle> view = call.vars(1);
+  if (!view) throw Mistake("cannot take # of " + call.describe(1));
+  return call.give(call.host().views.length(call, *view));
+}
+
+int handle_to_text(Call& call) {
+  const Handle self(lua_touserdata(call.state(), 1));
+  if (self.is_vars()) return call.give("table: ?");
+  if (self.kind() == Kind::kMatch) return call.give("match");
+  if (self.kind() != Kind::kVector)
+    return call.give(type_of(self).name + (' ' + std::to_string(self.id())));
+  lua_pushfstring(call.state(), "vec(%f, %f)", double{self.vector().x}, double{self.vector().y});
+  return 1;
+}
+
+void push_members(lua_State* state, const Type& type) {
+  lua_createtable(state, 0, static_cast<int>(type.properties.size() + type.methods.size()));
+  put_functions(state, type.methods);
+  for (const Property& property : type.properties) {
+    lua_pushlightuserdata(state, const_cast<Property*>(&property));
+    lua_setfield(state, -2, property.name);
+  }
+}
+
+void set_handle_metatable(lua_State* state) {
+  constexpr auto kTypeCount = static_cast<int>(kHandleTypes.size());
+  constexpr luaL_Reg kFieldAccess[] = {
+      {"__index", bound<get_field>}, {"__newindex", bound<set_field>}, {nullptr, nullptr}};
+  constexpr Function kOthers[] = {{"__len", bound<handle_length>},
+                                  {"__tostring", bound<handle_to_text>}};
+
+  luaL_checkstack(state, 2 * kTypeCount + 4, nullptr);
+  lua_pushlightuserdata(state, nullptr);
+  lua_newtable(state);
+  for (const Type* type : kHandleTypes) push_members(state, *type);
+  luaL_setfuncs(state, kFieldAccess, kTypeCount);
+  put_functions(state, kOthers);
+  put_vector_operators(state);
+  lua_setmetatable(state, -2);
+  lua_pop(state, 1);
+}
+
+void put_collision(const Call& call, const CollisionEvent& collision) {
+  const bool self_is_a = call.host().self == collision.a;
+  call.put("a", collision.a);
+  call.put("b", collision.b);
+  call.put("a_collider", collision.a_collider);
+  call.put("b_collider", collision.b_collider);
+  call.put("collider", self_is_a ? collision.a_collider : collision.b_collider);
+  call.put("other_collider", self_is_a ? collision.b_collider : collision.a_collider);
+  call.put("sensor", collision.sensor);
+  if (!collision.begins || !collision.solid) return;
+  call.put("point", collision.point);
+  call.put("normal", collision.normal);
+  call.put("toward", self_is_a ? collision.normal : -collision.normal);
+  call.put("speed", double{collision.speed});
+}
+
+}  // namespace
+
+void open_api(lua_State* state) {
+  const Call call(state);
+  const Game& game = call.host().game;
+  set_handle_metatable(state);
+  call.put("match", Handle(Kind::kMatch, 0));
+  call.put("dt", 1.0 / game.tick_rate);
+  lua_pushcfunction(state, bound<make_vector>);
+  lua_setfield(state, -2, "vec");
+
+  lua_newtable(state);
+  for (std::size_t i = 0; i < game.layers.size(); ++i) {
+    call.put(game.layers[i].name.c_str(), std::int64_t{1} << i);
+  }
+  lua_setfield(state, -2, "layers");
+
+  lua_newtable(state);
+  put_world_functions(state);
+  lua_getfield(state, -2, "math");
+  lua_getfield(state, -1, "random");
+  lua_setfield(state, -3, "random");
+  lua_pop(state, 1);
+  lua_setfield(state, -2, "world");
+}
+
+int give_event(Call& call) {
+  // In the order of Trigger, from the first that has an event.
+  constexpr std::string_view kEventTypes[] = {
+      "collision_begin", "collision_end", "press",     "release", "join",
+      "leave",           "disconnect",    "reconnect", "message", "signal"};
+  const Occasion& occasion = *call.host().occasion;
+  lua_createtable(call.state(), 0, occasion.collision != nullptr ? 13 : 4);
+  call.put(
+      "type",
+      kEventTypes[static_cast<int>(occasion.trigger) - static_cast<int>(Trigger::kCollisionBegin)]);
+  call.put("tick", call.world().tick());
+  if (!occasion.name.empty()) call.put("name", occasion.name);
+  if (occasion.collision != nullptr) put_collision(call, *occasion.collision);
+  if (occasion.data != nullptr) {
+    give_copy(call, *occasion.data);
+    lua_setfield(call.state(), -2, "data");
+  }
+  return 1;
+}
+
+}  // namespace tickbox::lua

@@ -1,0 +1,64 @@
+#pragma once
+
+// What rules can say about the world. docs/lua.md is its reference.
+
+#include <span>
+
+#include "sim/rules/lua/call.h"
+
+namespace tickbox::lua {
+
+/// A field of a handle. A setter finds the new value at kNewValue.
+struct Property {
+  const char* name;
+  int (*get)(Call& call, Handle self);
+  void (*set)(Call& call, Handle self) = nullptr;
+};
+
+inline constexpr int kFieldName = 2;
+inline constexpr int kNewValue = 3;
+
+/// What one kind of handle has.
+struct Type {
+  const char* name;
+  std::span<const Property> properties;
+  std::span<const Function> methods;
+  /// For a record, whose fields the game decides; their name is at kFieldName.
+  const Property* any_field = nullptr;
+};
+
+extern const Type kEntityType;
+extern const Type kPlayerType;
+extern const Type kMatchType;
+extern const Type kJointType;
+extern const Type kInputType;
+extern const Type kControllerType;
+extern const Type kVectorType;
+
+/// Adds `world`, `match`, `vec`, `layers` and `dt` to the table that is on top of the stack, and
+/// gives handles their metatable.
+void open_api(lua_State* state);
+
+// The parts that it puts together.
+int make_vector(Call& call);
+void put_vector_operators(lua_State* state);
+void put_world_functions(lua_State* state);
+int add_joint(Call& call);
+
+/// Pushes the `event` of the running script's occasion.
+int give_event(Call& call);
+
+/// A copy of an entity's or a player's input, or of a controller.
+Value record_to_value(const Call& call, Handle record);
+void replace_inputs(Call& call, Entity& entity);
+
+/// Lays the fields at `index` over `def`. Returns the `owner` among them.
+PlayerId read_spawn_fields(Call& call, int index, EntityDef& def);
+/// The prefab named at `index`.
+const EntityDef& prefab_named(Call& call, int index);
+/// The name is at 2 and the data at 3. `receiver` is 0 for the match.
+void send_signal(Call& call, EntityId receiver);
+/// A player, or a player's id.
+PlayerId to_player_id(const Call& call, const Value& player, std::string_view field);
+
+}  // namespace tickbox::lua

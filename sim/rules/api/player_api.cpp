@@ -1,0 +1,174 @@
+// Players and the match.
+
+#include <cmath>
+
+#include "sim/model/field.h"
+#include "sim/rules/api/api.h"
+#include "sim/rules/lua/convert.h"
+
+namespace tickbox::lua {
+namespace {
+
+double& score_of(const Call& call, Handle self) {
+  return self.kind() == Kind::kMatch ? call.world().match().score : call.player(self.id()).score;
+}
+
+/// An integer if it is whole, so that it reads "10" and not "10.0".
+int get_score(Call& call, Handle self) {
+  const double score = score_of(call, self);
+  const bool whole = std::floor(score) == score && std::abs(score) <= 0x1p53;
+  return whole ? call.give(static_cast<std::int64_t>(score)) : call.give(score);
+}
+
+void change_score(const Call& call, Handle self, double score, double change) {
+  if (!std::isfinite(score) || !std::isfinite(change)) throw Mistake("a score must stay finite");
+  call.charge(cost::kEvent);
+  World& world = call.world();
+  score_of(call, self) = score;
+  self.kind() == Kind::kMatch ? world.touch_match() : world.touch(call.player(self.id()));
+  world.report(ScoreEvent{self.id(), score, change});
+}
+
+void set_score(Call& call, Handle self) {
+  const double score = call.number(kNewValue);
+  const double change = score - score_of(call, self);
+  if (change != 0) change_score(call, self, score, change);
+}
+
+template <Kind kKind>
+int add_score(Call& call) {
+  const Handle self(kKind, call.id(1, kKind));
+  const double change = call.number(2);
+  change_score(call, self, score_of(call, self) + change, change);
+  return 0;
+}
+
+template <Kind kVars>
+int get_own_vars(Call& call, Handle self) {
+  return call.give(Handle(kVars, self.id()));
+}
+
+template <Kind kVars>
+void set_own_vars(Call& call, Handle self) {
+  call.host().views.replace(call, {kVars, self.id()}, kNewValue);
+}
+
+int get_connected(Call& call, Handle self) {
+  const Player* player = call.world().player(self.id());
+  return call.give(player != nullptr && player->connected);
+}
+
+int get_view(Call& call, Handle self) {
+  const std::optional<float>& view = call.player(self.id()).view;
+  return view ? call.give(double{*view}) : call.give_nil();
+}
+
+void set_view(Call& call, Handle self) {
+  const auto view = call.given(kNewValue) ? std::optional(call.real(kNewValue)) : std::nullopt;
+  if (view && *view < 0) call.expected(kNewValue, "a radius or nil");
+  Player& player = call.player(self.id());
+  player.view = view;
+  call.world().touch(player);
+}
+
+/// A press keeps its own, although a later input of the same tick has another.
+int get_seen(Call& call, Handle self) {
+  const Occasion& occasion = *call.host().occasion;
+  const Tick lag = occasion.player == self.id() ? occasion.lag : call.player(self.id()).lag;
+  return call.give(call.world().tick() - lag);
+}
+
+constexpr Property kPlayerProperties[] = {
+    {"id", [](Call& c, Handle self) { return c.give(self.id()); }},
+    {"name", [](Call& c, Handle self) { return c.give(c.player(self.id()).name); }},
+    {"seat", [](Call& c, Handle self) { return c.give(c.player(self.id()).seat + 1); }},
+    {"entity",
+     [](Call& c, Handle self) { return c.give(Kind::kEntity, c.player(self.id()).entity); }},
+    {"connected", get_connected},
+    {"score", get_score, set_score},
+    {"vars", get_own_vars<Kind::kPlayerVars>, set_own_vars<Kind::kPlayerVars>},
+    {"input", [](Call& c, Handle self) { return c.give(Kind::kPlayerInput, self.id()); }},
+    {"view", get_view, set_view},
+    {"seen", get_seen},
+};
+
+int player_spawn(Call& call) {
+  World& world = call.world();
+  Player& player = call.player(call.id(1, Kind::kPlayer));
+  if (player.left) throw Mistake("cannot spawn for a player who has left");
+  const EntityDef* prefab = call.given(2) ? &prefab_named(call, 2) : world.player_prefab();
+  if (prefab == nullptr) call.expected(2, "a prefab's name");
+  EntityDef def = world.seated(player, *prefab);
+  read_spawn_fields(call, 3, def);
+
+  Entity* old = world.entity(player.entity);
+  if (const auto fault = world.spawn_fault(def, old)) throw Mistake("cannot spawn: " + *fault);
+  if (old != nullptr) world.despawn(*old);
+  return call.give(Kind::kEntity, world.embody(player, def).id);
+}
+
+int player_kick(Call& call) {
+  Player* player = call.world().player(call.id(1, Kind::kPlayer));
+  const std::string_view reason = call.given(2) ? call.text(2) : "";
+  call.charge(cost::kEvent + cost::of_bytes(reason.size()));
+  if (player != nullptr) call.world().leave(*player, std::string(reason));
+  return 0;
+}
+
+constexpr Function kPlayerMethods[] = {
+    {"add_score", bound<add_score<Kind::kPlayer>>},
+    {"kick", bound<player_kick>},
+    {"spawn", bound<player_spawn>},
+};
+
+int get_match_state(Call& call, Handle /*self*/) {
+  const std::optional<MachineRun>& run = call.world().match().machine;
+  return run ? call.give_name(call.world().state_name(*run)) : call.give_nil();
+}
+
+int get_match_state_tick(Call& call, Handle /*self*/) {
+  const std::optional<MachineRun>& run = call.world().match().machine;
+  return run ? call.give(run->state_tick) : call.give_nil();
+}
+
+constexpr Property kMatchProperties[] = {
+    {"state", get_match_state},
+    {"state_tick", get_match_state_tick},
+    {"score", get_score, set_score},
+    {"vars", get_own_vars<Kind::kMatchVars>, set_own_vars<Kind::kMatchVars>},
+    {"joinable", [](Call& c, Handle /*self*/) { return c.give(c.world().match().joinable); },
+     [](Call& c, Handle /*self*/) { c.world().match().joinable = c.boolean(kNewValue); }},
+};
+
+int match_send(Call& call) { return send_signal(call, call.id(1, Kind::kMatch)), 0; }
+
+int match_finish(Call& call) {
+  call.id(1, Kind::kMatch);
+  Value result = to_value(call, 2);
+  std::optional<Ending>& ending = call.world().match().ending;
+  if (!ending) ending = Ending{Ending::Reason::kFinished, std::move(result), {}};
+  return 0;
+}
+
+constexpr Function kMatchMethods[] = {
+    {"add_score", bound<add_score<Kind::kMatch>>},
+    {"finish", bound<match_finish>},
+    {"send", bound<match_send>},
+};
+
+}  // namespace
+
+constexpr Type kPlayerType{"player", kPlayerProperties, kPlayerMethods};
+constexpr Type kMatchType{"match", kMatchProperties, kMatchMethods};
+
+PlayerId to_player_id(const Call& call, const Value& player, std::string_view field) {
+  if (player.is_null()) return 0;
+  const auto* reference = player.as<PlayerRef>();
+  if (reference == nullptr && !number_in(player)) Field(player, field).expected("a player");
+  const auto id = reference != nullptr
+                      ? reference->id
+                      : static_cast<PlayerId>(Field(player, field).integer(1, ~PlayerId{0}));
+  return call.world().player(id) != nullptr ? id : 0;
+}
+
+}  // namespace tickbox::lua

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "sim/math/vec2.h"
+
+namespace tickbox::lua {
+
+enum class Kind : std::uint8_t {
+  kEntity,
+  kPlayer,
+  kMatch,
+  kJoint,
+  kEntityInput,
+  kPlayerInput,
+  kController,
+  kVector,
+  // Views of vars.
+  kEntityVars,
+  kPlayerVars,
+  kMatchVars,
+  kNestedVars,
+};
+
+/// All that Lua holds of the world, in the 64 bits of a light userdata: it costs no allocation,
+/// compares by value and works as a key. A vector is its two floats. Anything else is an id and a
+/// kind, which sits where x would be as a NaN: no vector has one.
+class Handle {
+ public:
+  constexpr Handle(Kind kind, std::uint32_t id)
+      : bits_(std::uint64_t{id} << 32 | kNotFinite | static_cast<std::uint32_t>(kind)) {}
+  /// It must be finite. Adding zero turns −0 into 0, so that equal vectors have equal bits.
+  explicit constexpr Handle(Vec2 v)
+      : bits_(std::uint64_t{std::bit_cast<std::uint32_t>(v.y + 0.F)} << 32 |
+              std::bit_cast<std::uint32_t>(v.x + 0.F)) {}
+  explicit Handle(void* userdata) : bits_(std::bit_cast<std::uint64_t>(userdata)) {}
+
+  void* userdata() const { return std::bit_cast<void*>(bits_); }
+
+  Kind kind() const {
+    return (bits_ & kNotFinite) == kNotFinite ? static_cast<Kind>(bits_ & 0xff) : Kind::kVector;
+  }
+  bool is_vars() const { return kind() >= Kind::kEntityVars; }
+  std::uint32_t id() const { return static_cast<std::uint32_t>(bits_ >> 32); }
+  Vec2 vector() const {
+    return {std::bit_cast<float>(static_cast<std::uint32_t>(bits_)), std::bit_cast<float>(id())};
+  }
+
+  friend auto operator<=>(Handle, Handle) = default;
+
+ private:
+  static constexpr std::uint32_t kNotFinite = 0x7f800000;
+
+  std::uint64_t bits_;
+};
+
+}  // namespace tickbox::lua

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "sim/rules/budget.h"
+#include "sim/rules/lua/vars_views.h"
+#include "sim/rules/occasion.h"
+#include "sim/world/world.h"
+
+namespace tickbox::lua {
+
+/// A script's mistake. It becomes a Lua error where it leaves C++.
+class Mistake : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// What the functions that Lua calls can reach.
+struct Host {
+  const Game& game;
+  World* world = nullptr;    // none while script files load
+  Budget* budget = nullptr;  // none while no script runs
+  VarsViews views = {};
+
+  // Of the script that is running.
+  EntityId self = 0;  // 0 for the match
+  const Occasion* occasion = &kNoOccasion;
+  std::size_t longest_string = 0;
+
+  /// What one comparison may cost: the longer a script's strings, the more.
+  std::int64_t instruction_cost() const {
+    constexpr std::size_t kBytesComparedAUnit = 2048;
+    return 1 + static_cast<std::int64_t>(longest_string / kBytesComparedAUnit);
+  }
+};
+
+}  // namespace tickbox::lua

@@ -1,0 +1,166 @@
+#include "sim/rules/lua/interpreter.h"
+
+#include "sim/rules/api/api.h"
+#include "sim/rules/lua/frozen.h"
+#include "sim/rules/lua/libraries.h"
+
+namespace tickbox::lua {
+namespace {
+
+// What stays on the stack, above the sandbox's own.
+constexpr int kGlobalsSlot = 2;  // once they are frozen, their contents
+constexpr int kChunksSlot = 3;
+constexpr int kFirstNameSlot = 4;
+
+// In the order of Interpreter::Name.
+constexpr const char* kGivenNames[] = {"self", "other", "player", "event", "tick", "time"};
+
+std::optional<Handle> handle_if_any(Kind kind, std::uint32_t id) {
+  return id != 0 ? std::optional(Handle(kind, id)) : std::nullopt;
+}
+
+/// What Lua skips when it reads a file itself: a byte order mark, and a first line such as "#!lua".
+std::string_view without_preamble(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  if (text.starts_with('#')) text.remove_prefix(std::min(text.find('\n'), text.size()));
+  return text;
+}
+
+}  // namespace
+
+Interpreter::Interpreter(const Game& game) : host_{game}, sandbox_(host_) {
+  lua_State* state = sandbox_.state();
+  luaL_checkstack(state, 2 * LUA_MINSTACK, nullptr);
+  lua_pushglobaltable(state);
+  open_base(state);
+  open_math(state);
+  open_string(state);
+  open_table(state);
+  open_api(state);
+  lua_newtable(state);
+  for (const char* name : kGivenNames) lua_pushstring(state, name);
+}
+
+/// A script can read it in an error that it catches, so it is the same wherever the game is kept.
+std::string Interpreter::chunk_name(const Script& script) {
+  const std::string& file = script.file;
+  std::string name = '=' + (script.field.empty() ? file.substr(file.rfind('/') + 1) : script.field);
+  while (!scripts_.emplace(name, &script).second) name += '\'';
+  return name;
+}
+
+ScriptFault Interpreter::place(const Failure& failure, const Script* otherwise) const {
+  const auto found = scripts_.find(failure.source);
+  const Script* script = found != scripts_.end() ? found->second : otherwise;
+  if (script == nullptr) return {failure.message, host_.game.scripts.front().file, 0, ""};
+  if (script->field.empty()) return {failure.message, script->file, failure.line, ""};
+  const bool has_lines = failure.line > 0 && script->source.find('\n') != std::string::npos;
+  return {failure.message, script->file, script->line,
+          has_lines ? script->field + ", line " + std::to_string(failure.line) : script->field};
+}
+
+void Interpreter::run_file(const Script& file, std::vector<ScriptFault>& faults) {
+  if (const auto failure = sandbox_.compile(without_preamble(file.source), chunk_name(file))) {
+    return faults.push_back(place(*failure, &file));
+  }
+  lua_State* state = sandbox_.state();
+  Budget budget;
+  sandbox_.start_counting();
+  if (sandbox_.call(budget)) {
+    lua_pop(state, 1);
+  } else {
+    faults.push_back(fault(file));
+    if (budget.blown()) faults.back().message = "while it loads, " + budget.complaint();
+  }
+  for (int name = 0; name < kNameCount; ++name) {
+    lua_pushvalue(state, kFirstNameSlot + name);
+    if (lua_rawget(state, kGlobalsSlot) != LUA_TNIL) {
+      faults.push_back(
+          {std::string("cannot define '") + kGivenNames[name] + "', which rules are given",
+           file.file, 0, ""});
+      lua_pushnil(state);
+      set_name(static_cast<Name>(name));
+    }
+    lua_pop(state, 1);
+  }
+}
+
+void Interpreter::add_chunk(const Script& script, bool is_condition,
+                            std::vector<ScriptFault>& faults) {
+  ++chunk_count_;
+  const std::string text = is_condition ? "return " + script.source : script.source;
+  if (const auto failure = sandbox_.compile(text, chunk_name(script))) {
+    return faults.push_back(place(*failure, &script));
+  }
+  lua_rawseti(sandbox_.state(), kChunksSlot, chunk_count_);
+}
+
+void Interpreter::freeze(std::vector<ScriptFault>& faults) {
+  lua_State* state = sandbox_.state();
+  // A script file may have taken `string` out of the globals, but strings still lead to it.
+  lua_pushliteral(state, "");
+  luaL_getmetafield(state, -1, "__index");
+  for (const Thaw& thaw : freeze_stack(state)) {
+    faults.push_back(place({thaw.message, thaw.source, thaw.line}, nullptr));
+  }
+  lua_pop(state, 2);
+  for (const int slot : {kGlobalsSlot, kChunksSlot}) {
+    push_contents(state, slot);
+    lua_replace(state, slot);
+  }
+}
+
+void Interpreter::select_chunk(std::uint32_t chunk) {
+  lua_rawgeti(sandbox_.state(), kChunksSlot, chunk);
+}
+
+std::optional<ScriptFault> Interpreter::select_command(const Script& command) {
+  const std::optional<Failure> failure = sandbox_.compile(command.source, '=' + command.field);
+  return failure ? std::optional(place(*failure, &command)) : std::nullopt;
+}
+
+/// Pops the value.
+void Interpreter::set_name(Name name) {
+  lua_State* state = sandbox_.state();
+  lua_pushvalue(state, kFirstNameSlot + name);
+  lua_insert(state, -2);
+  lua_rawset(state, kGlobalsSlot);
+}
+
+void Interpreter::set_handle(Name name, std::optional<Handle> handle) {
+  if (std::exchange(handles_[name], handle) == handle) return;
+  lua_State* state = sandbox_.state();
+  lua_pushvalue(state, kFirstNameSlot + name);
+  handle ? lua_pushlightuserdata(state, handle->userdata()) : lua_pushnil(state);
+  lua_rawset(state, kGlobalsSlot);
+}
+
+std::optional<bool> Interpreter::call(World& world, Budget& budget, EntityId self,
+                                      const Occasion& occasion, bool with_event) {
+  lua_State* state = sandbox_.state();
+  host_.world = &world;
+  host_.self = self;
+  host_.occasion = &occasion;
+  if (std::exchange(tick_, world.tick()) != world.tick()) {
+    sandbox_.start_counting();
+    lua_pushinteger(state, tick_);
+    set_name(kTick);
+    lua_pushnumber(state, static_cast<double>(world.clock()) / host_.game.tick_rate);
+    set_name(kTime);
+  }
+  set_handle(kSelf, Handle(self != 0 ? Kind::kEntity : Kind::kMatch, self));
+  set_handle(kOther, handle_if_any(Kind::kEntity, occasion.other));
+  set_handle(kPlayer, handle_if_any(Kind::kPlayer, occasion.player));
+  if (std::exchange(has_event_, with_event) || with_event) {
+    with_event ? lua_pushcfunction(state, bound<give_event>) : lua_pushnil(state);
+    if (with_event && !sandbox_.call(budget)) return lua_pop(state, 1), std::nullopt;
+    set_name(kEvent);
+  }
+
+  if (!sandbox_.call(budget)) return std::nullopt;
+  const bool result = lua_toboolean(state, -1) != 0;
+  lua_pop(state, 1);
+  return result;
+}
+
+}  // namespace tickbox::lua

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/model/script_fault.h"
+#include "sim/rules/lua/sandbox.h"
+
+namespace tickbox::lua {
+
+/// A sandbox with the libraries, the API and one game's scripts in it.
+class Interpreter {
+ public:
+  explicit Interpreter(const Game& game);
+
+  // Loading, in this order. Each adds what is wrong to `faults`.
+  void run_file(const Script& file, std::vector<ScriptFault>& faults);
+  /// Chunks count from 1.
+  void add_chunk(const Script& script, bool is_condition, std::vector<ScriptFault>& faults);
+  void freeze(std::vector<ScriptFault>& faults);
+
+  // One of these two comes before each `call`.
+  void select_chunk(std::uint32_t chunk);
+  std::optional<ScriptFault> select_command(const Script& command);
+
+  /// Whether its result is true; empty if it fails.
+  std::optional<bool> call(World& world, Budget& budget, EntityId self, const Occasion& occasion,
+                           bool with_event);
+  /// Of the last call that failed, which was to `script`.
+  ScriptFault fault(const Script& script) const { return place(sandbox_.failure(), &script); }
+
+ private:
+  enum Name : int { kSelf, kOther, kPlayer, kEvent, kTick, kTime, kNameCount };
+
+  std::string chunk_name(const Script& script);
+  ScriptFault place(const Failure& failure, const Script* otherwise) const;
+  void set_name(Name name);
+  void set_handle(Name name, std::optional<Handle> handle);
+
+  Host host_;
+  Sandbox sandbox_;
+  std::map<std::string, const Script*> scripts_;  // by the chunk's name
+  std::uint32_t chunk_count_ = 0;
+
+  // What the names hold, so that only those that change are written.
+  std::optional<Handle> handles_[kEvent];
+  bool has_event_ = false;
+  Tick tick_ = -1;
+};
+
+}  // namespace tickbox::lua

@@ -1,0 +1,194 @@
+#include "sim/rules/lua/vars_views.h"
+
+#include <algorithm>
+
+#include "sim/rules/lua/convert.h"
+
+namespace tickbox::lua {
+namespace {
+
+bool is_container(const Value& value) {
+  return value.as<Value::List>() != nullptr || value.as<Value::Object>() != nullptr;
+}
+
+Value* item_at(Value& container, std::int64_t place) {
+  auto* items = container.as<Value::List>();
+  return items != nullptr && place >= 1 && place <= std::ssize(*items) ? &(*items)[place - 1]
+                                                                       : nullptr;
+}
+
+Value* part_at(Value& container, const std::variant<std::int64_t, std::string>& slot) {
+  const auto* key = std::get_if<std::string>(&slot);
+  return key != nullptr ? container.find(*key) : item_at(container, std::get<std::int64_t>(slot));
+}
+
+std::optional<std::int64_t> list_place(const Call& call, int index) {
+  int is_integer = 0;
+  const std::int64_t place = lua_tointegerx(call.state(), index, &is_integer);
+  return is_integer != 0 ? std::optional(place) : std::nullopt;
+}
+
+template <class Holder>
+Value& vars_held_by(Holder& holder, World& world, bool writing) {
+  if (writing) world.touch(holder);
+  return holder.vars;
+}
+
+/// Moving a neighbour aside is cheaper than copying a value.
+constexpr std::size_t kShiftsAUnit = 4;
+
+}  // namespace
+
+Value& VarsViews::resolve(const Call& call, Handle view, bool writing) {
+  World& world = call.world();
+  switch (view.kind()) {
+    case Kind::kEntityVars: return vars_held_by(call.entity(view.id()), world, writing);
+    case Kind::kPlayerVars: return vars_held_by(call.player(view.id()), world, writing);
+    case Kind::kMatchVars:
+      if (writing) world.touch_match();
+      return world.match().vars;
+    default: break;
+  }
+  call.charge(1);
+  Nested& nested = nested_[view.id()];
+  if (nested.taken) return *nested.taken;
+  return *part_at(resolve(call, nested.place.first, writing), nested.place.second);
+}
+
+/// An empty object becomes a list, since Lua has only one kind of empty table.
+Value::List& VarsViews::resolve_list(const Call& call, Handle view) {
+  if (view.kind() != Kind::kNestedVars) throw Mistake("the keys of vars must be strings");
+  Value& container = resolve(call, view, true);
+  if (const auto* members = container.as<Value::Object>()) {
+    if (!members->empty()) throw Mistake(std::string(kMixedKeys));
+    container = Value::List{};
+  }
+  return *container.as<Value::List>();
+}
+
+int VarsViews::depth_of(Handle view) const {
+  return view.kind() == Kind::kNestedVars ? nested_[view.id()].depth : 1;
+}
+
+Handle VarsViews::view_of(Place place) {
+  const auto [found, is_new] = by_place_.try_emplace(place, nested_.size());
+  if (is_new) {
+    const int depth = depth_of(place.first) + 1;
+    nested_.push_back({std::move(place), depth, std::nullopt});
+  }
+  return {Kind::kNestedVars, found->second};
+}
+
+void VarsViews::release(const Place& place, Value& old) {
+  const auto found = by_place_.find(place);
+  if (found == by_place_.end()) return;
+  nested_[found->second].taken = std::move(old);
+  by_place_.erase(found);
+}
+
+void VarsViews::shift(const Call& call, Handle view, std::int64_t from, std::int64_t by) {
+  std::vector<std::uint32_t> shifted;
+  auto entry = by_place_.lower_bound({view, from});
+  for (; entry != by_place_.end() && entry->first.first == view; entry = by_place_.erase(entry)) {
+    shifted.push_back(entry->second);
+  }
+  call.charge(shifted.size() * cost::kValue);
+  for (const std::uint32_t id : shifted) {
+    std::get<std::int64_t>(nested_[id].place.second) += by;
+    by_place_.emplace(nested_[id].place, id);
+  }
+}
+
+void VarsViews::clear() {
+  if (nested_.empty()) return;
+  nested_.clear();
+  by_place_.clear();
+}
+
+std::size_t VarsViews::length(const Call& call, Handle view) {
+  const auto* items = read(call, view).as<Value::List>();
+  return items != nullptr ? items->size() : 0;
+}
+
+int VarsViews::get(const Call& call, Handle view, int key) {
+  Value& container = resolve(call, view, false);
+  const bool named = call.is_text(key);
+  const std::int64_t place = named ? 0 : list_place(call, key).value_or(0);
+  const Value* part = named ? container.find(call.text(key)) : item_at(container, place);
+  if (part == nullptr) return call.give_nil();
+  if (!is_container(*part)) return give_copy(call, *part);
+  call.charge(4 * cost::kValue);
+  return call.give(view_of({view, named ? Slot(std::string(call.text(key))) : Slot(place)}));
+}
+
+void VarsViews::set(const Call& call, Handle view, int key, int value) {
+  Value copy = to_value(call, value, depth_of(view));
+  if (call.is_text(key)) return set_member(call, view, call.text(key), std::move(copy));
+  const std::optional<std::int64_t> place = list_place(call, key);
+  if (!place) throw Mistake(std::string(kMixedKeys));
+  set_item(call, view, *place, std::move(copy));
+}
+
+void VarsViews::set_member(const Call& call, Handle view, std::string_view key, Value value) {
+  // A rule that writes the same in every tick gives clients nothing to be sent.
+  const Value* held = read(call, view).find(key);
+  if (held != nullptr ? !is_container(value) && *held == value : value.is_null()) return;
+
+  Value& container = resolve(call, view, true);
+  if (Value* old = container.find(key)) {
+    if (is_container(*old)) release({view, std::string(key)}, *old);
+    if (!value.is_null()) return void(*old = std::move(value));
+  }
+  if (length(call, view) > 0) throw Mistake(std::string(kMixedKeys));
+  if (const auto* members = container.as<Value::Object>()) {
+    const auto place = std::partition_point(members->begin(), members->end(),
+                                            [&](const Member& member) { return member.key < key; });
+    call.charge((members->end() - place) / kShiftsAUnit + cost::of_bytes(key.size()));
+  }
+  value.is_null() ? container.erase(key) : void(container.set(key, std::move(value)));
+}
+
+void VarsViews::set_item(const Call& call, Handle view, std::int64_t place, Value value) {
+  const auto size = static_cast<std::int64_t>(length(call, view));
+  if (value.is_null() && (place < 1 || place > size)) return;
+  Value::List& items = resolve_list(call, view);
+  if (place < 1 || place > size + 1 || (value.is_null() && place < size)) {
+    throw Mistake(std::string(kMixedKeys));
+  }
+  if (place > size) return items.push_back(std::move(value));
+  release({view, place}, items[place - 1]);
+  value.is_null() ? items.pop_back() : void(items[place - 1] = std::move(value));
+}
+
+void VarsViews::replace(const Call& call, Handle root, int table) {
+  Value copy = to_value(call, table);
+  const auto* items = copy.as<Value::List>();
+  if (items != nullptr && items->empty()) copy = Value::Object{};
+  if (!copy.is_null() && copy.as<Value::Object>() == nullptr) {
+    call.expected(table, "a table with strings as keys");
+  }
+  Value& vars = resolve(call, root, true);
+  if (auto* members = vars.as<Value::Object>()) {
+    for (Member& member : *members) release({root, std::move(member.key)}, member.value);
+  }
+  vars = std::move(copy);
+}
+
+void VarsViews::insert(const Call& call, Handle view, std::int64_t place, int value) {
+  Value copy = to_value(call, value, depth_of(view));
+  if (copy.is_null()) throw Mistake(std::string(kMixedKeys));
+  Value::List& items = resolve_list(call, view);
+  call.charge((items.size() + 1 - place) / kShiftsAUnit);
+  items.insert(items.begin() + (place - 1), std::move(copy));
+  shift(call, view, place, 1);
+}
+
+void VarsViews::remove(const Call& call, Handle view, std::int64_t place) {
+  Value::List& items = resolve_list(call, view);
+  call.charge((items.size() - place) / kShiftsAUnit);
+  release({view, place}, items[place - 1]);
+  items.erase(items.begin() + (place - 1));
+  shift(call, view, place, -1);
+}
+
+}  // namespace tickbox::lua

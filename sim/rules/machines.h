@@ -1,0 +1,81 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/rules/plan.h"
+#include "sim/rules/scripts.h"
+#include "sim/world/agenda.h"
+
+namespace tickbox {
+
+/// Runs the state machines of one world. It holds no state of its own, only indices.
+class Machines {
+ public:
+  /// Throws std::invalid_argument if the game's Lua has a fault.
+  explicit Machines(World& world);
+
+  /// Tick 0: spawns the file's entities and enters every first state.
+  void start();
+  /// After a restore. False if a machine's timers do not fit its state.
+  bool resume();
+  void begin_tick();
+
+  /// Enters the first states of the entities that have been spawned since the last call.
+  void start_spawned();
+  void run_command(const std::string& lua);
+
+  /// Whether any state of any machine has such a rule.
+  bool waits_for(Trigger trigger) const { return (triggers_ & bit_of(trigger)) != 0; }
+  void deliver(Entity& entity, const Occasion& occasion) {
+    if (entity.machine) deliver({&entity, *entity.machine}, occasion);
+  }
+  void deliver_to_match(const Occasion& occasion);
+  /// Tries the timed and untriggered rules that are due.
+  void run_entity_timers();
+  void run_match_timers();
+
+  const Scripts& scripts() const { return scripts_; }
+
+ private:
+  /// One running machine.
+  struct Subject {
+    Entity* entity;  // null for the match
+    MachineRun& run;
+
+    EntityId id() const { return entity != nullptr ? entity->id : 0; }
+    bool alive() const { return entity == nullptr || entity->alive(); }
+  };
+
+  const StatePlan& state_of(Subject subject, StateIndex state) const {
+    return plans_[subject.run.machine][state];
+  }
+  const StatePlan* parent_of(Subject subject, const StatePlan& state) const {
+    return state.def->parent ? &state_of(subject, *state.def->parent) : nullptr;
+  }
+  Tick now(Subject subject) const {
+    return subject.entity != nullptr ? world_.clock() : world_.tick();
+  }
+
+  Scripts::Outcome run(ChunkId chunk, Subject subject, const Occasion& occasion);
+  bool matches(const RuleDef& rule, const Occasion& occasion) const;
+  /// Whether the rule ended the trying of rules, by going to another state.
+  bool try_rule(const RulePlan& rule, Subject subject, const Occasion& occasion);
+  void deliver(Subject subject, const Occasion& occasion);
+  void run_timers(Subject subject);
+
+  void go_to(Subject subject, StateIndex target);
+  void exit_below(Subject subject, StateIndex kept);
+  void enter_below(Subject subject, std::optional<StateIndex> kept);
+  void enter(Subject subject, StateIndex state, std::optional<StateIndex> kept);
+  void schedule(Entity& entity);
+
+  World& world_;
+  Scripts scripts_;
+  std::vector<MachinePlan> plans_;
+  std::uint32_t triggers_ = 0;
+  Budget budget_;
+  Agenda agenda_;
+  bool starting_ = false;
+};
+
+}  // namespace tickbox

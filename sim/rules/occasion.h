@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+
+#include "sim/model/collision_event.h"
+#include "sim/model/machine_def.h"
+#include "sim/model/value.h"
+
+namespace tickbox {
+
+/// What a rule is being tried for. Fields that its trigger has no use for are empty.
+struct Occasion {
+  Trigger trigger = Trigger::kEveryTick;
+  std::string_view name = {};   // of the input, message or signal
+  const Value* data = nullptr;  // of the message or signal
+  EntityId other = 0;           // in the collision, or the signal's sender
+  const CollisionEvent* collision = nullptr;
+  PlayerId player = 0;
+  Tick lag = 0;  // that player's, at the time
+};
+
+inline constexpr Occasion kNoOccasion;
+
+}  // namespace tickbox

@@ -1,0 +1,78 @@
+#include "sim/rules/scripts.h"
+
+#include <algorithm>
+
+#include "sim/rules/lua/interpreter.h"
+
+namespace tickbox {
+namespace {
+
+bool mentions_event(const Script& script) {
+  return script.source.find("event") != std::string::npos;
+}
+
+}  // namespace
+
+Scripts::Scripts(const Game& game)
+    : game_(game),
+      files_mention_event_(std::any_of(game.scripts.begin(), game.scripts.end(), mentions_event)) {}
+
+Scripts::~Scripts() = default;
+
+ChunkId Scripts::add(const Script& script, bool is_condition) {
+  if (script.empty()) return 0;
+  chunks_.push_back({&script, is_condition, files_mention_event_ || mentions_event(script)});
+  return static_cast<ChunkId>(chunks_.size());
+}
+
+std::vector<ScriptFault> Scripts::load() {
+  std::vector<ScriptFault> faults;
+  if (chunks_.empty() && game_.scripts.empty()) return faults;
+  interpreter_ = std::make_unique<lua::Interpreter>(game_);
+  for (const Script& file : game_.scripts) interpreter_->run_file(file, faults);
+  for (const Chunk& chunk : chunks_)
+    interpreter_->add_chunk(*chunk.script, chunk.is_condition, faults);
+  interpreter_->freeze(faults);
+  return faults;
+}
+
+Scripts::Outcome Scripts::call(const Chunk& chunk, World& world, Budget& budget, EntityId self,
+                               const Occasion& occasion) {
+  ++calls_;
+  budget.spend(cost::kScript);
+  const bool with_event = chunk.may_read_event && occasion.trigger != Trigger::kEveryTick;
+  const std::optional<bool> result = interpreter_->call(world, budget, self, occasion, with_event);
+  if (result && !budget.blown()) return *result ? Outcome::kTrue : Outcome::kFalse;
+
+  const Script& script = *chunk.script;
+  const ScriptFault caller{"", script.file, script.line, script.field};
+  const ScriptFault fault = result ? caller : interpreter_->fault(script);
+  last_place_ = fault.where();
+  if (fault.field.empty()) last_place_ += ", called from " + caller.where();
+  budget.charge(cost::kEvent);
+  world.report(ScriptErrorEvent{fault.message, std::exchange(last_place_, {})});
+  return Outcome::kError;
+}
+
+Scripts::Outcome Scripts::run(ChunkId chunk, World& world, Budget& budget, EntityId self,
+                              const Occasion& occasion) {
+  interpreter_->select_chunk(chunk);
+  return call(chunks_[chunk - 1], world, budget, self, occasion);
+}
+
+void Scripts::run_command(const std::string& source, World& world, Budget& budget) {
+  if (!interpreter_) {
+    std::vector<ScriptFault> none;
+    interpreter_ = std::make_unique<lua::Interpreter>(game_);
+    interpreter_->freeze(none);
+  }
+  budget.charge(std::ssize(source));
+  const Script script{source, "", "do", 0};
+  if (const std::optional<ScriptFault> fault = interpreter_->select_command(script)) {
+    world.report(ScriptErrorEvent{fault->message, fault->where()});
+  } else {
+    call({&script}, world, budget, 0, kNoOccasion);
+  }
+}
+
+}  // namespace tickbox

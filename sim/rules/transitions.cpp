@@ -1,0 +1,64 @@
+#include "sim/rules/machines.h"
+
+namespace tickbox {
+namespace {
+
+bool encloses(const MachineDef& machine, StateIndex outer, StateIndex state) {
+  while (state != outer && state != 0) state = machine.states[state].parent.value_or(0);
+  return state == outer;
+}
+
+}  // namespace
+
+void Machines::go_to(Subject subject, StateIndex target) {
+  const MachineDef& machine = world_.game().machines[subject.run.machine];
+  const StateIndex innermost = innermost_initial(machine, target);
+  StateIndex kept = machine.states[target].parent.value_or(0);
+  while (!encloses(machine, kept, subject.run.state))
+    kept = machine.states[kept].parent.value_or(0);
+
+  budget_.charge(cost::kValue);
+  world_.report(
+      StateEvent{subject.id(), world_.state_name(subject.run), machine.states[innermost].name});
+  subject.entity != nullptr ? world_.touch(*subject.entity) : world_.touch_match();
+  exit_below(subject, kept);
+  if (!subject.alive()) return;
+  subject.run.state = innermost;
+  subject.run.state_tick = world_.tick();
+  enter_below(subject, kept);
+}
+
+void Machines::exit_below(Subject subject, StateIndex kept) {
+  StateIndex& state = subject.run.state;
+  while (state != kept) {
+    const StatePlan& leaving = state_of(subject, state);
+    run(leaving.exit, subject, kNoOccasion);
+    if (!subject.alive()) return;
+    if (subject.entity == nullptr) world_.close_scope(state);
+    state = leaving.def->parent.value_or(0);
+  }
+}
+
+/// Enters the states from below `kept` down to the one that the run names.
+void Machines::enter_below(Subject subject, std::optional<StateIndex> kept) {
+  subject.run.due.resize(state_of(subject, subject.run.state).timer_count());
+  enter(subject, subject.run.state, kept);
+  if (subject.entity != nullptr && subject.alive()) schedule(*subject.entity);
+}
+
+void Machines::enter(Subject subject, StateIndex state, std::optional<StateIndex> kept) {
+  const StatePlan& entering = state_of(subject, state);
+  if (const auto parent = entering.def->parent; parent && parent != kept)
+    enter(subject, *parent, kept);
+  if (!subject.alive()) return;
+
+  std::size_t timer = entering.first_timer;
+  for (const RulePlan& rule : entering.timed) subject.run.due[timer++] = now(subject) + rule.period;
+  if (subject.entity == nullptr && state != 0) {
+    budget_.charge(cost::kScopedSpawn * static_cast<std::int64_t>(world_.open_scope(state)));
+    start_spawned();
+  }
+  run(entering.enter, subject, kNoOccasion);
+}
+
+}  // namespace tickbox

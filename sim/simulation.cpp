@@ -1,0 +1,125 @@
+#include "sim/simulation.h"
+
+#include "sim/model/binary_archive.h"
+#include "sim/model/listing_archive.h"
+#include "sim/rules/commands.h"
+#include "sim/rules/delivery.h"
+#include "sim/rules/machines.h"
+
+namespace tickbox {
+namespace {
+
+/// Rises when a walk gains, loses or moves a field.
+constexpr std::int64_t kSaveVersion = 1;
+
+void walk_save(Archive& archive, World& world) {
+  std::int64_t version = kSaveVersion;
+  archive.field("", version);
+  archive.require(version == kSaveVersion, "it is of version " + std::to_string(version) +
+                                               ", and this build reads " +
+                                               std::to_string(kSaveVersion));
+  world.walk(archive);
+}
+
+}  // namespace
+
+struct Simulation::Parts {
+  Parts(std::shared_ptr<const Game> game, std::uint64_t seed, const Value& match_vars)
+      : world(std::move(game), seed, match_vars), machines(world) {}
+
+  void run_tick(std::span<const Command> commands) {
+    machines.begin_tick();
+    for (std::size_t i = 0; i < commands.size(); ++i) {
+      if (auto reason = apply_command(commands[i], world, machines)) {
+        refusals.push_back({i, std::move(*reason)});
+      }
+    }
+    if (world.simulating()) {
+      run_entity_machines(world.move(), world, machines);
+      world.expire();
+    }
+    run_match_machine(world, machines);
+  }
+
+  /// A limit that is passed cuts the tick short and ends the match.
+  template <class Work>
+  void finish_tick(Work work) {
+    try {
+      work();
+    } catch (const LimitPassed& limit) {
+      end_for(limit.what(), machines.scripts().last_place());
+    }
+    world.end_tick();
+    if (world.data_weight() > kMaxDataWeight && !world.match().ending) {
+      end_for("vars and waiting signals are past their budget of 256 MiB", "");
+      world.update_hash();
+    }
+  }
+
+  void end_for(const std::string& message, const std::string& place) {
+    const std::string where = place.empty() ? world.game().name : place;
+    world.report(ScriptErrorEvent{message, where});
+    world.match().ending = Ending{Ending::Reason::kBudget, {}, where + ": " + message};
+  }
+
+  World world;
+  Machines machines;
+  std::vector<Refusal> refusals;
+};
+
+Simulation::Simulation(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+Simulation::Simulation(std::shared_ptr<const Game> game, std::uint64_t seed,
+                       const Value& match_vars)
+    : parts_(std::make_unique<Parts>(std::move(game), seed, match_vars)) {
+  parts_->finish_tick([this] { parts_->machines.start(); });
+}
+
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+std::span<const Event> Simulation::step(std::span<const Command> commands) {
+  if (ending()) return {};
+  parts_->refusals.clear();
+  parts_->world.begin_tick();
+  parts_->finish_tick([&] { parts_->run_tick(commands); });
+  return events();
+}
+
+std::span<const Event> Simulation::events() const { return world().events(); }
+std::span<const Refusal> Simulation::refusals() const { return parts_->refusals; }
+const World& Simulation::world() const { return parts_->world; }
+std::uint64_t Simulation::hash() const { return world().hash(); }
+std::uint64_t Simulation::script_calls() const { return parts_->machines.scripts().calls(); }
+
+std::string Simulation::save() const {
+  SavingArchive archive;
+  walk_save(archive, parts_->world);
+  return archive.take_bytes();
+}
+
+Simulation Simulation::restore(std::shared_ptr<const Game> game, std::string_view saved) {
+  auto parts = std::make_unique<Parts>(std::move(game), 0, Value{});
+  RestoringArchive archive(saved);
+  walk_save(archive, parts->world);
+  archive.require(archive.at_end(), "there is more after its end");
+  archive.require(parts->machines.resume(), "a machine's timers do not fit its state");
+  return Simulation(std::move(parts));
+}
+
+std::vector<Difference> differences(const Simulation& a, const Simulation& b) {
+  ListingArchive listing_a;
+  ListingArchive listing_b;
+  a.parts_->world.walk(listing_a);
+  b.parts_->world.walk(listing_b);
+  return listing_a.differences_from(listing_b);
+}
+
+std::vector<ScriptFault> check_scripts(const Game& game) {
+  Scripts scripts(game);
+  plan_machines(game, scripts);
+  return scripts.load();
+}
+
+}  // namespace tickbox
