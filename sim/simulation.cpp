@@ -108,7 +108,7 @@ Simulation Simulation::restore(std::shared_ptr<const Game> game, std::string_vie
   return Simulation(std::move(parts));
 }
 
-std::vector<Difference> differences(const Simulation& a, const Simulation& b) {
+std::vector<StateDifference> differences(const Simulation& a, const Simulation& b) {
   ListingArchive listing_a;
   ListingArchive listing_b;
   a.parts_->world.walk(listing_a);

@@ -59,7 +59,7 @@ class Simulation {
   static Simulation restore(std::shared_ptr<const Game> game, std::string_view saved);
 
   /// Every field whose value is not the same in both states.
-  friend std::vector<Difference> differences(const Simulation& a, const Simulation& b);
+  friend std::vector<StateDifference> differences(const Simulation& a, const Simulation& b);
 
  private:
   struct Parts;
@@ -67,7 +67,7 @@ class Simulation {
   std::unique_ptr<Parts> parts_;
 };
 
-std::vector<Difference> differences(const Simulation& a, const Simulation& b);
+std::vector<StateDifference> differences(const Simulation& a, const Simulation& b);
 
 /// Compiles all of a game's Lua and loads its script files. Only a game with no fault can run.
 std::vector<ScriptFault> check_scripts(const Game& game);

@@ -20,7 +20,7 @@ Tick last_equal_tick(RecordingReader a, RecordingReader b) {
   return equal;
 }
 
-void write_field_difference(JsonWriter& json, const Difference& difference, const Replay& a,
+void write_field_difference(JsonWriter& json, const StateDifference& difference, const Replay& a,
                             const Replay& b) {
   json.begin_object().field("subject", difference.subject);
   if (difference.id != 0) json.field("id", difference.id);
@@ -37,9 +37,9 @@ void write_field_difference(JsonWriter& json, const Difference& difference, cons
 }
 
 void write_state_difference(JsonWriter& json, const Replay& a, const Replay& b) {
-  const std::vector<Difference> fields = differences(a.simulation(), b.simulation());
+  const std::vector<StateDifference> fields = differences(a.simulation(), b.simulation());
   std::set<std::uint64_t> entities;
-  for (const Difference& field : fields) {
+  for (const StateDifference& field : fields) {
     if (field.subject == "entity") entities.insert(field.id);
   }
   json.key("entities").begin_list();

@@ -8,7 +8,7 @@
 namespace tickbox {
 
 /// One field in which two states differ.
-struct Difference {
+struct StateDifference {
   std::string subject;         // "match", "player", "entity", "contact", …
   std::uint64_t id = 0;        // of the subject, if it has one
   std::uint64_t other_id = 0;  // a contact's second entity

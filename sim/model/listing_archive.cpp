@@ -6,8 +6,8 @@ namespace tickbox {
 namespace {
 
 /// A subject may have several fields of one name: the nth is compared with the nth.
-void compare_fields(const std::vector<Member>& a, const std::vector<Member>& b, Difference subject,
-                    std::vector<Difference>& found) {
+void compare_fields(const std::vector<Member>& a, const std::vector<Member>& b,
+                    StateDifference subject, std::vector<StateDifference>& found) {
   std::map<std::string_view, std::vector<const Value*>> unmatched;
   std::for_each(b.rbegin(), b.rend(),
                 [&](const Member& field) { unmatched[field.key].push_back(&field.value); });
@@ -44,12 +44,12 @@ void ListingArchive::subject(std::string_view kind, std::uint64_t id, std::uint6
   current_ = &place->second;
 }
 
-std::vector<Difference> ListingArchive::differences_from(const ListingArchive& other) const {
+std::vector<StateDifference> ListingArchive::differences_from(const ListingArchive& other) const {
   const auto about = [](const Subject& subject, const Value& in_a, const Value& in_b) {
     const auto& [kind, id, other_id] = subject;
-    return Difference{kind, id, other_id, "", in_a, in_b};
+    return StateDifference{kind, id, other_id, "", in_a, in_b};
   };
-  std::vector<Difference> found;
+  std::vector<StateDifference> found;
   for (const auto& mine : order_) {
     const auto theirs = other.subjects_.find(mine->first);
     if (theirs == other.subjects_.end()) {

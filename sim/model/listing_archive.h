@@ -20,7 +20,7 @@ class ListingArchive final : public Archive {
   ListingArchive() { subject("match", 0, 0); }
 
   /// In the order in which this state's walk met the subjects, then the other's.
-  std::vector<Difference> differences_from(const ListingArchive& other) const;
+  std::vector<StateDifference> differences_from(const ListingArchive& other) const;
 
   bool restoring() const override { return false; }
   void field(std::string_view name, std::int64_t& value) override { add(name, value); }

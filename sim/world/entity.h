@@ -15,13 +15,13 @@
 namespace tickbox {
 
 /// What never changes in an entity. Entities that are alike share one.
-struct Traits {
+struct EntityTraits {
   std::string name;
   std::string prefab;
   std::vector<std::string> tags;
   std::optional<StateIndex> scope;
 
-  friend bool operator==(const Traits&, const Traits&) = default;
+  friend bool operator==(const EntityTraits&, const EntityTraits&) = default;
 };
 
 struct Control {
@@ -64,7 +64,7 @@ struct Entity {
   EntityId id = 0;
   PlayerId owner = 0;
   BodyHandle body;  // none once it has despawned
-  std::shared_ptr<const Traits> traits;
+  std::shared_ptr<const EntityTraits> traits;
   Value vars;  // an object, or null
   std::unique_ptr<MachineRun> machine;
   std::unique_ptr<Control> control;

@@ -25,12 +25,12 @@ Vec2 clamped_input(InputKind kind, Vec2 value) {
 
 }  // namespace
 
-Edge hold(HeldInput& input, InputKind kind, Vec2 value) {
+ButtonEdge hold(HeldInput& input, InputKind kind, Vec2 value) {
   const Vec2 before = std::exchange(input.value, clamped_input(kind, value));
-  if (kind != InputKind::kButton || before == input.value) return Edge::kNone;
-  if (input.value.x == 0) return Edge::kRelease;
+  if (kind != InputKind::kButton || before == input.value) return ButtonEdge::kNone;
+  if (input.value.x == 0) return ButtonEdge::kRelease;
   input.pressed = true;
-  return Edge::kPress;
+  return ButtonEdge::kPress;
 }
 
 std::optional<std::uint32_t> find_input(const Game& game, std::string_view name) {

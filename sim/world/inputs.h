@@ -18,10 +18,10 @@ struct HeldInput {
 /// One for each of `Game::inputs`.
 using Inputs = std::vector<HeldInput>;
 
-enum class Edge : std::uint8_t { kNone, kPress, kRelease };
+enum class ButtonEdge : std::uint8_t { kNone, kPress, kRelease };
 
 /// Clamps a value to its range and holds it.
-Edge hold(HeldInput& input, InputKind kind, Vec2 value);
+ButtonEdge hold(HeldInput& input, InputKind kind, Vec2 value);
 /// Whether there were any.
 bool forget_presses(Inputs& inputs);
 

@@ -77,7 +77,7 @@ void walk_run(Walker& walker, MachineRun& run, const Game& game) {
 }
 
 template <class Walker>
-void walk_traits(Walker& walker, Traits& traits) {
+void walk_traits(Walker& walker, EntityTraits& traits) {
   walker.field("name", traits.name);
   walker.field("prefab", traits.prefab);
   walk_list(walker, "tags", traits.tags, [&](std::string& tag) { walker.field("tag", tag); });

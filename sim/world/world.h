@@ -167,7 +167,7 @@ class World {
   void run_controllers();
   bool scope_is_open(std::optional<StateIndex> scope) const;
 
-  std::shared_ptr<const Traits> share_traits(const Traits& traits);
+  std::shared_ptr<const EntityTraits> share_traits(const EntityTraits& traits);
   template <class Visit>
   void each_roster_of(const Entity& entity, Visit visit);
   void enlist(Entity& entity);
@@ -224,7 +224,8 @@ class World {
   std::map<StateIndex, Roster> scopes_;
   std::vector<Entity*> despawned_;  // and still readable
   Agenda lifetimes_;
-  std::map<std::string, std::shared_ptr<const Traits>, std::less<>> last_traits_;  // by prefab
+  std::map<std::string, std::shared_ptr<const EntityTraits>, std::less<>>
+      last_traits_;            // by prefab
   std::uint64_t digests_ = 0;  // the sum of every Account's
   std::size_t weights_ = 0;
   std::uint64_t hash_ = 0;

@@ -66,15 +66,15 @@ Control& World::control_of(Entity& entity) {
   return *entity.control;
 }
 
-std::shared_ptr<const Traits> World::share_traits(const Traits& traits) {
-  std::shared_ptr<const Traits>& last = last_traits_[traits.prefab];
-  if (!last || *last != traits) last = std::make_shared<const Traits>(traits);
+std::shared_ptr<const EntityTraits> World::share_traits(const EntityTraits& traits) {
+  std::shared_ptr<const EntityTraits>& last = last_traits_[traits.prefab];
+  if (!last || *last != traits) last = std::make_shared<const EntityTraits>(traits);
   return last;
 }
 
 template <class Visit>
 void World::each_roster_of(const Entity& entity, Visit visit) {
-  const Traits& traits = *entity.traits;
+  const EntityTraits& traits = *entity.traits;
   if (!entity.scenery) visit(actors_);
   if (entity.controller() != nullptr) visit(controlled_);
   if (entity.machine && machine_listens_[entity.machine->machine]) visit(listeners_);

@@ -99,9 +99,9 @@ void World::set_connected(Player& player, bool connected) {
 
 void World::hold_input(Player& player, std::uint32_t input, Vec2 value) {
   const InputDef& def = game_->inputs[input];
-  const Edge edge = hold(player.inputs[input], def.kind, value);
-  if (edge == Edge::kNone) return;
-  notices_.push_back({edge == Edge::kPress ? Trigger::kPress : Trigger::kRelease, player.id,
+  const ButtonEdge edge = hold(player.inputs[input], def.kind, value);
+  if (edge == ButtonEdge::kNone) return;
+  notices_.push_back({edge == ButtonEdge::kPress ? Trigger::kPress : Trigger::kRelease, player.id,
                       def.name, nullptr, player.lag});
 }
 

@@ -52,7 +52,7 @@ void World::book(Account& account, std::uint64_t digest, std::size_t weight) {
 void World::update_hash() {
   for (Entity* entity : stale_) {
     Digest digest = ledger_digest(Ledger::kEntity, entity->id);
-    walk_traits(digest, const_cast<Traits&>(*entity->traits));
+    walk_traits(digest, const_cast<EntityTraits&>(*entity->traits));
     walk_entity(digest, *entity, *game_);
     book(entity->account, digest.value(), weight_of_vars(entity->vars));
   }
@@ -102,7 +102,7 @@ void World::walk_entities(Archive& archive) {
     id += stride;
     archive.subject("entity", id);
     Entity& entity = archive.restoring() ? entities_.add(id) : *all[i];
-    Traits traits = archive.restoring() ? Traits{} : *entity.traits;
+    EntityTraits traits = archive.restoring() ? EntityTraits{} : *entity.traits;
     walk_traits(archive, traits);
     if (archive.restoring()) entity.traits = share_traits(traits);
     walk_entity(archive, entity, *game_);
