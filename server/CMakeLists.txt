@@ -1,3 +1,4 @@
 tickbox_library(core core LINK tickbox_wire tickbox_recording)
 add_subdirectory(viewer)
 add_subdirectory(net)
+add_subdirectory(host)

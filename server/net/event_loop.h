@@ -13,6 +13,10 @@ namespace tickbox {
 using SteadyClock = std::chrono::steady_clock;
 using Task = std::function<void()>;
 
+inline SteadyClock::duration from_seconds(double seconds) {
+  return std::chrono::round<SteadyClock::duration>(std::chrono::duration<double>(seconds));
+}
+
 /// Runs one thread's sockets, timers and tasks. It must outlive them.
 class EventLoop {
  public:

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "server/core/settings.h"
+#include "server/host/repeater.h"
+#include "server/net/address.h"
+#include "server/net/http.h"
+
+namespace tickbox {
+
+class Server;
+
+constexpr std::uint16_t kDefaultAgonesPort = 9358;
+
+/// Keeps Agones up to date through the REST API of its sidecar. Every call blocks; a request that
+/// fails is logged once and made again by the next `report`.
+class AgonesReporter {
+ public:
+  struct Load {
+    bool healthy = true;
+    std::size_t rooms = 0;
+    std::size_t players = 0;
+  };
+
+  /// A server that is allocated and has had no room for `idle_limit` is spent.
+  AgonesReporter(Address sidecar, Duration idle_limit);
+
+  void report(const Load& load, Instant now);
+  /// It should stop, so that its fleet can replace it.
+  bool spent() const { return spent_; }
+  void report_shutdown();
+
+ private:
+  struct Counter {
+    std::size_t count = 0;
+    Instant sent_at;
+  };
+
+  void follow_allocation(const Load& load, Instant now);
+  bool sidecar_says_allocated();
+  void report_counter(const std::string& name, std::size_t count, Instant now);
+  std::optional<HttpResponse> call(const std::string& method, const std::string& path,
+                                   std::string body = "{}");
+
+  Address sidecar_;
+  Duration idle_limit_;
+  bool ready_ = false;
+  bool allocated_ = false;
+  bool spent_ = false;
+  Instant used_at_;
+  std::map<std::string, Counter> counters_;
+  std::set<std::string> failing_paths_;
+};
+
+/// Reports on a server for as long as it exists, and stops the server when that is spent.
+class AgonesLink {
+ public:
+  AgonesLink(Server& server, Address sidecar);
+  /// Reports the shutdown.
+  ~AgonesLink();
+
+ private:
+  void report();
+
+  Server& server_;
+  AgonesReporter reporter_;
+  std::shared_ptr<std::atomic<bool>> threads_answered_;
+  std::optional<Repeater> repeater_;
+};
+
+}  // namespace tickbox

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "server/core/platform.h"
+#include "server/host/append_file.h"
+#include "server/host/disk_threads.h"
+#include "server/host/repeater.h"
+
+namespace tickbox {
+
+/// Writes recordings in the background, each in order and none behind another's slow write.
+class DiskWriter {
+ public:
+  /// Makes or prepares the file. It is called on a disk thread, before the first write.
+  using Opener = std::function<std::shared_ptr<AppendFile>()>;
+  /// Called on a disk thread: that many more appends are written, or the recording has failed.
+  using Report =
+      std::function<void(std::size_t appends, const std::optional<std::string>& failure)>;
+
+  /// What is written reaches the disk itself within about `sync_interval`; if that is zero, before
+  /// it is reported as written.
+  explicit DiskWriter(SteadyClock::duration sync_interval);
+  ~DiskWriter();
+
+  /// Any thread. The writer must outlive the file.
+  std::unique_ptr<RecordingFile> open(Opener opener, Report report);
+  /// Once nothing more is appended: waits until all is on disk. No report follows.
+  void finish();
+
+ private:
+  class Queue;
+  class Handle;
+
+  void sync_later(std::shared_ptr<Queue> queue);
+  void sync_now();
+
+  const SteadyClock::duration sync_interval_;
+  std::mutex mutex_;
+  std::set<std::shared_ptr<Queue>> unsynced_;
+  DiskThreads threads_;
+  std::optional<Repeater> syncer_;
+};
+
+}  // namespace tickbox

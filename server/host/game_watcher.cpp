@@ -1,0 +1,57 @@
+#include "server/host/game_watcher.h"
+
+#include <exception>
+
+namespace tickbox {
+
+GameWatcher::GameWatcher(std::filesystem::path path, const LoadedGame& game)
+    : path_(std::move(path)), name_(game.game->name) {
+  watch_files_of(game);
+}
+
+std::optional<GameWatcher::Change> GameWatcher::poll() {
+  bool changed = false;
+  for (auto& [file, stamp] : stamps_) {
+    const Stamp now = stamp_of(file);
+    changed |= std::exchange(stamp, now) != now;
+  }
+  const bool settled = std::exchange(unsettled_, changed) && !changed;
+  // A broken game may name files that we do not know of, so it is tried again and again.
+  if (settled || (!changed && !error_.empty())) return reload();
+  return std::nullopt;
+}
+
+GameWatcher::Stamp GameWatcher::stamp_of(const std::filesystem::path& file) {
+  std::error_code missing;  // the values that come with it are as good a stamp as any
+  return {std::filesystem::last_write_time(file, missing),
+          std::filesystem::file_size(file, missing)};
+}
+
+// A file that is known keeps the stamp that it had before it was read, so no edit slips between.
+void GameWatcher::watch_files_of(const LoadedGame& game) {
+  Stamps stamps;
+  for (const auto& [name, bytes] : game.files->contents) {
+    const std::filesystem::path file = path_.parent_path() / name;
+    const auto known = stamps_.find(file);
+    stamps[file] = known != stamps_.end() ? known->second : stamp_of(file);
+  }
+  stamps_ = std::move(stamps);
+}
+
+std::optional<GameWatcher::Change> GameWatcher::reload() {
+  try {
+    LoadedGame game = load_game_file(path_);
+    if (game.game->name != name_) {
+      throw InputError(path_.string(), 0,
+                       "name: it is served as \"" + name_ + "\" until a restart");
+    }
+    watch_files_of(game);
+    error_.clear();
+    return Change{std::move(game), ""};
+  } catch (const std::exception& error) {
+    if (std::exchange(error_, error.what()) == error.what()) return std::nullopt;
+    return Change{std::nullopt, error_};
+  }
+}
+
+}  // namespace tickbox

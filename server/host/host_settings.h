@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "server/core/settings.h"
+#include "server/net/address.h"
+
+namespace tickbox {
+
+/// What a server needs beyond the settings of its rooms.
+struct HostSettings {
+  ServerSettings rooms;
+  Address address;
+  std::string tls_certificate;  // with `tls_key`; empty for plain TCP
+  std::string tls_key;
+  std::vector<std::string> allowed_origins;  // empty: any
+  std::size_t threads = 1;
+  std::size_t max_connections = 20'000;
+  Duration probe_after = std::chrono::seconds(30);
+  Duration join_timeout = std::chrono::minutes(5);
+  Duration drain{};
+  std::filesystem::path record_folder;  // empty: nothing is recorded
+  Duration record_sync = std::chrono::seconds(1);
+};
+
+}  // namespace tickbox

@@ -1,0 +1,68 @@
+#include "server/host/log.h"
+
+#include <spdlog/async.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+#include "protocol/json/writer.h"
+
+namespace tickbox {
+namespace {
+
+constexpr std::size_t kMaxWaitingLogLines = 1024;
+constexpr std::size_t kMaxLogTextBytes = 8192;
+
+spdlog::level::level_enum spdlog_level(LogLevel level) {
+  switch (level) {
+    case LogLevel::kDebug: return spdlog::level::debug;
+    case LogLevel::kInfo: return spdlog::level::info;
+    case LogLevel::kWarning: return spdlog::level::warn;
+    default: return spdlog::level::err;
+  }
+}
+
+struct ActiveLog {
+  explicit ActiveLog(LogFormat line_format) : format(line_format) {}
+
+  LogFormat format;
+  std::shared_ptr<spdlog::details::thread_pool> thread =
+      std::make_shared<spdlog::details::thread_pool>(kMaxWaitingLogLines, 1);
+  std::shared_ptr<spdlog::logger> logger = std::make_shared<spdlog::async_logger>(
+      "tickbox", std::make_shared<spdlog::sinks::stderr_sink_mt>(), thread,
+      spdlog::async_overflow_policy::overrun_oldest);
+};
+
+std::unique_ptr<ActiveLog> active_log;
+
+}  // namespace
+
+LogScope::LogScope(LogLevel least, LogFormat format) {
+  active_log = std::make_unique<ActiveLog>(format);
+  active_log->logger->set_level(spdlog_level(least));
+  active_log->logger->set_pattern(
+      format == LogFormat::kJson
+          ? R"({"type":"log","time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})"
+          : "%Y-%m-%dT%H:%M:%S.%eZ %l: %v",
+      spdlog::pattern_time_type::utc);
+}
+
+LogScope::~LogScope() { active_log.reset(); }
+
+void write_log(LogLevel level, std::string_view text) {
+  if (!active_log || !active_log->logger->should_log(spdlog_level(level))) return;
+  text = text.substr(0, kMaxLogTextBytes);
+  std::string line;
+  if (active_log->format == LogFormat::kJson) {
+    JsonWriter(line).value(text);
+  } else {
+    line = text;
+    const auto is_control = [](unsigned char c) { return c < ' ' || c == '\x7f'; };
+    std::replace_if(line.begin(), line.end(), is_control, ' ');
+  }
+  active_log->logger->log(spdlog_level(level), spdlog::string_view_t(line));
+}
+
+}  // namespace tickbox

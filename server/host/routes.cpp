@@ -1,0 +1,101 @@
+#include "server/host/routes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/host/site.h"
+#include "server/host/status.h"
+#include "server/viewer/assets.h"
+
+namespace tickbox {
+namespace {
+
+std::string_view bearer_of(const HttpRequest& request) {
+  constexpr std::string_view kScheme = "Bearer ";
+  std::string_view value = request.header("Authorization");
+  if (!equal_ignoring_case(value.substr(0, kScheme.size()), kScheme)) return {};
+  value.remove_prefix(std::min(value.find_first_not_of(' ', kScheme.size()), value.size()));
+  return value;
+}
+
+HttpResponse response_of(AdminReply reply) {
+  HttpResponse response{.status = reply.status, .body = std::move(reply.json)};
+  if (reply.status == 401) response.headers.push_back({"WWW-Authenticate", "Bearer"});
+  return response;
+}
+
+void route_rooms(Site& site, const HttpRequest& request, HttpReply reply) {
+  const std::string method = request.method == "HEAD" ? "GET" : request.method;
+  std::variant<AdminReply, AdminTask> routed =
+      route_admin_request(site.lobby, {method, request.path, bearer_of(request), request.body});
+  if (auto* at_once = std::get_if<AdminReply>(&routed)) {
+    return reply(response_of(std::move(*at_once)));
+  }
+  const AdminCallback reply_at_front = [&site, reply = std::move(reply)](AdminReply answer) {
+    site.front.loop().post([reply, response = response_of(std::move(answer))] { reply(response); });
+  };
+  AdminTask& task = std::get<AdminTask>(routed);
+  Worker& worker = *site.workers[task.place->shard];
+  worker.loop().post([&worker, task = std::move(task), reply_at_front]() mutable {
+    worker.shard().administer(std::move(task), reply_at_front);
+  });
+}
+
+/// Every room thread must take a turn first, so a server with a stuck one does not answer.
+void route_status(Site& site, HttpResponse (*describe)(const ServerStatus&), HttpReply reply) {
+  const auto status = std::make_shared<ServerStatus>();
+  status->shards.resize(site.workers.size());
+  site.on_every_worker(
+      [status](Worker& worker, std::size_t i) { status->shards[i] = worker.shard().metrics(); },
+      [&site, status, describe, reply = std::move(reply)] {
+        status->shards.push_back(site.front.shard().metrics());
+        status->open_connections = site.connections.open;
+        status->accepted_connections = site.connections.accepted;
+        status->refused_connections = site.connections.refused;
+        status->draining = site.lobby.draining();
+        reply(describe(*status));
+      });
+}
+
+}  // namespace
+
+void route_request(Site& site, const HttpRequest& request, HttpReply reply) {
+  const std::string& path = request.path;
+  if (!origin_is_allowed(request, site.settings.allowed_origins)) {
+    return reply(http_error(403, "forbidden_origin", "this origin is not in --allow-origin"));
+  }
+  if (asks_for_websocket(request)) return reply(websocket_handshake(request));
+  if (path == "/rooms" || path.starts_with("/rooms/")) {
+    return route_rooms(site, request, std::move(reply));
+  }
+  if (request.method != "GET" && request.method != "HEAD") {
+    HttpResponse refusal = http_error(405, "bad_method", "only /rooms takes more than GET");
+    refusal.headers.push_back({"Allow", "GET, HEAD"});
+    return reply(refusal);
+  }
+  if (path == "/healthz") return route_status(site, health_response, std::move(reply));
+  if (path == "/metrics") return route_status(site, metrics_response, std::move(reply));
+  reply(viewer_response(request));
+}
+
+HttpResponse viewer_response(const HttpRequest& request) {
+  const std::optional<ViewerAsset> asset = find_viewer_asset(request.path);
+  if (!asset) return http_error(404, "not_found", "there is nothing at this path");
+  return {.content_type = std::string(asset->content_type),
+          .body = std::string(asset->bytes),
+          .headers = {{"Content-Security-Policy", std::string(kViewerPolicy)}}};
+}
+
+bool origin_is_allowed(const HttpRequest& request, std::span<const std::string> allowed) {
+  const std::string_view origin = request.header("Origin");
+  if (allowed.empty() || origin.empty()) return true;
+  const auto is_origin = [origin](std::string_view candidate) {
+    if (candidate.ends_with('/')) candidate.remove_suffix(1);
+    return candidate == "*" || equal_ignoring_case(candidate, origin);
+  };
+  const std::string host(request.header("Host"));
+  return is_origin("http://" + host) || is_origin("https://" + host) ||
+         std::any_of(allowed.begin(), allowed.end(), is_origin);
+}
+
+}  // namespace tickbox

@@ -1,0 +1,72 @@
+#include "server/host/worker.h"
+
+#include <sys/random.h>
+
+#include <cstdlib>
+#include <ctime>
+#include <string>
+#include <utility>
+
+#include "server/host/guest.h"
+#include "server/host/log.h"
+
+namespace tickbox {
+
+Worker::Worker(Lobby& lobby, std::size_t index, DiskWriter* writer,
+               std::filesystem::path record_folder)
+    : writer_(writer), record_folder_(std::move(record_folder)), shard_(lobby, index, *this) {}
+
+Worker::~Worker() = default;
+
+void Worker::keep(std::shared_ptr<Guest> guest) {
+  const Guest* key = guest.get();
+  guests_.emplace(key, std::move(guest));
+}
+
+void Worker::let_go(const Guest& guest) { guests_.erase(&guest); }
+
+void Worker::dismiss_guests() {
+  for (const auto& [key, guest] : guests_) guest->dismiss();
+}
+
+void Worker::carry_on(std::shared_ptr<const RoomPlace> place, OrphanedRoom orphan) {
+  const std::shared_ptr<AppendFile> file = std::move(orphan.file);
+  shard_.carry_on(std::move(place), std::move(orphan.room), [&](RecordingId id) {
+    return writer_->open([file] { return file; }, report_to_shard(id));
+  });
+}
+
+std::int64_t Worker::unix_time_s() const { return std::time(nullptr); }
+
+void Worker::wake_at(Instant time) {
+  if (std::exchange(wake_time_, time) == time) return;
+  wake_timer_.at(time, [this] {
+    wake_time_.reset();
+    shard_.run();
+  });
+}
+
+void Worker::fill_random(std::span<unsigned char> bytes) {
+  // To go on would hand out resume tokens that can be guessed.
+  if (::getentropy(bytes.data(), bytes.size()) != 0) std::abort();
+}
+
+std::unique_ptr<RecordingFile> Worker::create_recording(std::string_view room, RecordingId id) {
+  if (writer_ == nullptr) return nullptr;
+  return writer_->open([folder = record_folder_,
+                        name = std::string(room)] { return AppendFile::create(folder, name); },
+                       report_to_shard(id));
+}
+
+void Worker::log(LogLevel level, std::string_view text) { write_log(level, text); }
+
+DiskWriter::Report Worker::report_to_shard(RecordingId id) {
+  return [this, id](std::size_t appends, const std::optional<std::string>& failure) {
+    loop_.post([this, id, appends, failure] {
+      for (std::size_t i = 0; i < appends; ++i) shard_.written(id);
+      if (failure) shard_.write_failed(id, *failure);
+    });
+  };
+}
+
+}  // namespace tickbox
