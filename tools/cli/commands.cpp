@@ -2,21 +2,27 @@
 
 namespace tickbox::cli {
 
+std::unique_ptr<Subcommand> make_bots();
 std::unique_ptr<Subcommand> make_check();
 std::unique_ptr<Subcommand> make_cut();
 std::unique_ptr<Subcommand> make_diff();
+std::unique_ptr<Subcommand> make_health();
 std::unique_ptr<Subcommand> make_replay();
 std::unique_ptr<Subcommand> make_run();
+std::unique_ptr<Subcommand> make_serve();
 std::unique_ptr<Subcommand> make_test();
 
 std::vector<SubcommandRow> subcommands() {
   return {
+      {"serve", "Host rooms", make_serve},
       {"check", "Find every error in games", make_check},
       {"run", "Simulate a game at full speed, with no network", make_run},
       {"test", "Run scenarios", make_test},
       {"replay", "Play a recording, checking each tick's hash", make_replay},
       {"diff", "Find the first tick at which two recordings differ", make_diff},
       {"cut", "Make a scenario out of a recording", make_cut},
+      {"bots", "Play on a server with seeded players, and report", make_bots},
+      {"health", "Ask the server on this machine whether it is up", make_health},
   };
 }
 

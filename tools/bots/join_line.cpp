@@ -1,0 +1,42 @@
+#include "tools/bots/join_line.h"
+
+#include <ctime>
+
+#include "protocol/json/bytes.h"
+#include "protocol/json/writer.h"
+#include "protocol/wire/secrets.h"
+
+namespace tickbox::bots {
+namespace {
+
+std::string token_for(const std::string& room, const std::string& secret) {
+  constexpr std::int64_t kLifeS = 300;
+  std::string claims;
+  JsonWriter json(claims);
+  json.begin_object().field("room", room).field("exp", std::time(nullptr) + kLifeS).end_object();
+  const std::string signed_part = to_base64(R"({"alg":"HS256","typ":"JWT"})", Base64::kUrl) + "." +
+                                  to_base64(claims, Base64::kUrl);
+  return signed_part + "." + to_base64(hmac_sha256(secret, signed_part), Base64::kUrl);
+}
+
+}  // namespace
+
+std::string join_line(const BotSettings& settings, const std::string& room, const std::string& name,
+                      const std::string& resume) {
+  std::string line;
+  JsonWriter json(line);
+  json.begin_line("join").field("room", room).field("name", name);
+  json.field("snapshots", settings.snapshots);
+  if (!settings.game.empty()) json.field("game", settings.game);
+  if (!settings.events.empty()) {
+    json.key("events").begin_list();
+    for (const std::string& type : settings.events) json.value(type);
+    json.end_list();
+  }
+  if (!settings.token_secret.empty()) json.field("token", token_for(room, settings.token_secret));
+  if (!resume.empty()) json.field("resume", resume);
+  json.end_line();
+  return line;
+}
+
+}  // namespace tickbox::bots

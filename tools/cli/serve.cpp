@@ -1,0 +1,102 @@
+#include <cstdlib>
+#include <map>
+#include <optional>
+
+#include "server/host/agones.h"
+#include "server/host/game_watcher.h"
+#include "server/host/repeater.h"
+#include "server/host/server.h"
+#include "tools/cli/serve_flags.h"
+
+namespace tickbox::cli {
+namespace {
+
+std::vector<LoadedGame> load_games_to_serve(const std::vector<std::string>& paths) {
+  std::vector<LoadedGame> games;
+  std::map<std::string, std::string> paths_by_name;
+  for (const std::string& path : paths) {
+    games.push_back(load_game_file(path));
+    const auto [other, is_new] = paths_by_name.emplace(games.back().game->name, path);
+    if (is_new) continue;
+    throw InputError(path, 0, "name: \"" + other->first + "\" is taken by " + other->second);
+  }
+  return games;
+}
+
+Address agones_sidecar() {
+  const char* port = std::getenv("AGONES_SDK_HTTP_PORT");
+  if (port == nullptr) return {.port = kDefaultAgonesPort};
+  try {
+    return parse_address("127.0.0.1:" + std::string(port));
+  } catch (const std::exception&) {
+    throw InputError("AGONES_SDK_HTTP_PORT must be a port from 1 to 65535");
+  }
+}
+
+void log_how_to_connect(Server& server) {
+  std::string text = "serving";
+  for (const std::string& name : server.lobby().game_names()) text.append(" ").append(name);
+  const Address address = server.address().from_this_machine();
+  text += ": open " + address.url();
+  if (!address.tls) {
+    text += ", or run `nc " + address.host + " " + std::to_string(address.port) +
+            R"(` and type {"type":"join"})";
+  }
+  write_log(LogLevel::kInfo, text);
+}
+
+class Serve final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    flags_.declare(options);
+    options.example("tickbox serve coins.json --watch", "Play it while you edit it");
+    options.example("tickbox serve coins.json --clock lockstep --port 0 --record runs",
+                    "A server for a multiplayer test");
+  }
+
+  Exit run() override {
+    prepare_for_sockets();
+    const HostSettings settings = flags_.host_settings();
+    const std::vector<LoadedGame> games = load_games_to_serve(flags_.games);
+    const LogScope log(flags_.log_level(), flags_.log_format());
+
+    Server server(settings);
+    for (const LoadedGame& game : games)
+      server.lobby().add_game(std::make_shared<LoadedGame>(game));
+    server.stop_on_signals();
+    std::optional<Repeater> watcher;
+    if (flags_.watch) watcher.emplace(std::chrono::milliseconds(100), watch_task(server, games));
+    std::optional<AgonesLink> agones;
+    if (flags_.agones) agones.emplace(server, agones_sidecar());
+
+    print_listening(server.address());
+    log_how_to_connect(server);
+    server.run();
+    return Exit::kDone;
+  }
+
+ private:
+  Task watch_task(Server& server, const std::vector<LoadedGame>& games) const {
+    std::vector<GameWatcher> watchers;
+    for (std::size_t i = 0; i < games.size(); ++i) watchers.emplace_back(flags_.games[i], games[i]);
+    return [&server, watchers]() mutable {
+      for (GameWatcher& watcher : watchers) {
+        std::optional<GameWatcher::Change> change = watcher.poll();
+        if (!change) continue;
+        if (change->game) {
+          server.reload_game(*std::move(change->game));
+        } else {
+          server.report_reload_error(watcher.name(), change->error);
+        }
+      }
+    };
+  }
+
+  ServeFlags flags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_serve() { return std::make_unique<Serve>(); }
+
+}  // namespace tickbox::cli
