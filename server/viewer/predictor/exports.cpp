@@ -34,7 +34,6 @@ std::array<float, 3> pose;
 
 }  // namespace
 
-#pragma GCC visibility push(default)
 extern "C" {
 
 void begin(int tick_rate, float units_per_meter, float gravity_x, float gravity_y) {
@@ -122,6 +121,5 @@ const float* step(float move_x, float move_y, bool jump_pressed, bool drop_press
 }
 
 }  // extern "C"
-#pragma GCC visibility pop
 
 }  // namespace tickbox
