@@ -18,6 +18,7 @@ Vec2 Barrier::point(const Nearest& place) const {
 std::optional<Barrier::Stop> Barrier::stop(Vec2 from, Vec2 direction, float distance) const {
   const Nearest place = nearest(from);
   if (place.distance >= distance || dot(place.normal, direction) > -1e-4F) return std::nullopt;
+  if (lets_in(place)) return std::nullopt;
   Stop stop{0, place.normal};
   if (place.distance > -slop_) {
     // Looking past the move's end lets a wall stop a move that is shorter than the slop.

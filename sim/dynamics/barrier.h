@@ -33,7 +33,7 @@ class Barrier {
   template <class Visit>
   void for_surfaces(Vec2 at, Visit visit) const {
     const Nearest place = nearest(at);
-    if (place.distance >= slop_) return;
+    if (place.distance >= slop_ || lets_in(place)) return;
     if (solid_from(place.normal)) visit(place.normal);
     const Outline outline = difference_.outline();
     if (outline.radius > 0) return;
@@ -47,13 +47,17 @@ class Barrier {
   /// The side from which it is solid; zero for all.
   Vec2 one_way() const { return one_way_; }
   bool solid_from(Vec2 normal) const;
+  /// Whether the body has got this far into a one-way barrier from a side that is not solid.
+  bool lets_in(const Nearest& place) const { return from_open_side && place.distance < -slop_; }
   /// Takes the corners off a one-way barrier.
   void keep_faces_only() { faces_only_ = true; }
   /// The obstacle will be pushed out of the way by this much.
   void give_way(Vec2 shift) { origin_ -= shift; }
 
   bool passable = false;  // the body is on its way through it
-  bool jammed = false;    // it is dynamic, and can be pushed no further
+  bool from_open_side = false;
+  bool jammed = false;  // it is dynamic, and has been pushed against something
+  bool held = false;    // it is dynamic, and bears the body or did not give way to it
 
  private:
   Obstacle obstacle_;

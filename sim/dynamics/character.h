@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/math/vec2.h"
+#include "sim/math/pose.h"
 #include "sim/model/ids.h"
 
 namespace tickbox {
@@ -14,6 +14,9 @@ struct Character {
   bool mingling = true;           // it is new or inside another character, and may walk out of that
   float max_slope = 0.87266463F;  // radians; steeper ground is a wall
   EntityId ground = 0;            // what it stands on
+
+  /// How much of "up" the normal of ground has. A slope of just `max_slope` is ground.
+  float least_rise() const { return std::max(Rotation::of(max_slope).cos - 1e-4F, 0.01F); }
 };
 
 /// Against gravity; +y where there is none.

@@ -1,27 +1,50 @@
 #pragma once
 
-#include "sim/dynamics/stage.h"
+#include "sim/dynamics/mover.h"
+#include "sim/dynamics/stage_surroundings.h"
 
 namespace tickbox {
 
-/// Gives each character its sweep for the step. Every other awake body has its own by then.
+/// Gives each character its sweep for the step. To the solver a character is then unstoppable.
 class CharacterStep {
  public:
   explicit CharacterStep(Stage& stage) : stage_(stage) {}
 
-  /// A slow tick has several steps.
-  void move_all([[maybe_unused]] bool first_of_tick) {
-    for (auto& [entity, character] : stage_.bodies.characters) {
-      Motion& motion = stage_.bodies.motion[character.slot];
-      motion.velocity += motion.acceleration * stage_.tuning.dt;
-      character.wanted_velocity = motion.velocity;
-      motion.shift = motion.velocity * stage_.tuning.dt;
-      stage_.fit(character.slot);
-    }
-  }
+  /// Every other awake body has its sweep by now. A slow tick has several steps.
+  void move_all(bool first_of_tick);
+  /// Before the solver: adds each character's mass to the dynamic body that it stands on.
+  void weigh(SolverBodies& solver);
+  /// After it: keeps those characters on those bodies.
+  void follow_ground();
 
  private:
+  /// A character in this step.
+  struct Turn {
+    EntityId entity = 0;
+    CharacterBody* character = nullptr;
+    bool unsettled = true;  // its ride may depend on another's
+    bool begun = false;
+    float lift_speed = 0;  // upward, of its ground
+    Vec2 pushed;
+    Vec2 own_shift;
+    std::optional<Footing> footing;
+  };
+
+  Pawn pawn(const Turn& turn) const;
+  bool is_tremor(Vec2 shift) const;
+  void shift_by(const Turn& turn, Vec2 shift);
+  Turn* carrier_of(const Turn& turn);
+  void ride_all();
+  void move(Turn& turn, bool first_of_tick);
+  void stand(Turn& turn, const std::optional<Footing>& footing);
+
   Stage& stage_;
+  StageSurroundings surroundings_{stage_};
+  Mover mover_{stage_.tuning.dt, stage_.tuning.meter};
+  Vec2 up_ =
+      stage_.tuning.settings.gravity == Vec2{} ? Vec2{} : up_from(stage_.tuning.settings.gravity);
+  std::vector<Turn> turns_;  // in id order
+  std::vector<Turn*> stack_;
 };
 
 }  // namespace tickbox

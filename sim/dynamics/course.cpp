@@ -8,8 +8,8 @@ constexpr int kMaxPushes = 48;
 
 // Dynamic bodies rest further inside what bears them than characters do.
 constexpr float kPushedSlops = 20;
-// A dynamic body that the solver left this deep in a character is held by something.
-constexpr float kJammedSlops = 40;
+// A dynamic body that the solver left this deep in a character is held, perhaps by a joint.
+constexpr float kHeldSlops = 40;
 
 }  // namespace
 
@@ -39,16 +39,26 @@ void Course::gather(const Aabb& shifts) {
   obstacles_.clear();
   surroundings_->gather(traveller_.body, traveller_.start, shifts, obstacles_);
   barriers_.clear();
-  bool passing_one_way = false;
+
   for (Obstacle& obstacle : obstacles_) {
     if (earlier_) obstacle.to = obstacle.from;
     Barrier& barrier = barriers_.emplace_back(obstacle, traveller_.start, traveller_.slop);
     if (obstacle.kind != BodyKind::kStatic || barrier.one_way() != Vec2{}) classify(barrier);
-    passing_one_way |= barrier.passable && barrier.one_way() != Vec2{};
   }
-  // A round body that is part of the way through one tile must not catch on the next one's corner.
-  if (passing_one_way) {
-    for (Barrier& barrier : barriers_) barrier.keep_faces_only();
+  for (const Barrier& barrier : barriers_) {
+    if (barrier.passable) pass_as_a_whole(barrier);
+  }
+}
+
+// What one piece of the body passes through, all do. And a round body that is part of the way
+// through one tile must not catch on the corner of the next.
+void Course::pass_as_a_whole(const Barrier& passed) {
+  const Obstacle& obstacle = passed.obstacle();
+  const bool one_way = passed.one_way() != Vec2{};
+  for (Barrier& barrier : barriers_) {
+    if (one_way) barrier.keep_faces_only();
+    barrier.passable |= barrier.obstacle().body == obstacle.body &&
+                        (!one_way || barrier.obstacle().piece == obstacle.piece);
   }
 }
 
@@ -56,9 +66,11 @@ void Course::gather(const Aabb& shifts) {
 void Course::classify(Barrier& barrier) {
   const Obstacle& obstacle = barrier.obstacle();
   const float slop = traveller_.slop;
-  const float depth = -barrier.nearest(obstacle.carry(traveller_.start.position, {})).distance;
+  const Nearest place = barrier.nearest(obstacle.carry(traveller_.start.position, {}));
+  const float depth = -place.distance;
   if (barrier.one_way() != Vec2{}) {
     barrier.passable = depth > 2 * slop;
+    barrier.from_open_side = !barrier.solid_from(place.normal);
     const bool floor = dot(barrier.one_way(), traveller_.up) > 0.25F;
     if (traveller_.dropping && floor && !barrier.passable && depth > -2 * slop) {
       barrier.passable = starts_to_drop_ = true;
@@ -71,7 +83,7 @@ void Course::classify(Barrier& barrier) {
     barrier.passable |= depth > 2 * slop + (lenient ? 0 : thickness / 2);
   }
   if (obstacle.kind == BodyKind::kDynamic) {
-    barrier.jammed = depth > kJammedSlops * slop;
+    barrier.held = depth > kHeldSlops * slop || obstacle.entity == traveller_.ground;
     for (const Push& earlier_push : pushes_) apply(earlier_push, barrier);
   }
   for (const Course* behind = pusher_; behind != nullptr; behind = behind->pusher_) {
@@ -107,7 +119,7 @@ float Course::probe(Vec2 motion, Manner manner) {
     if (!heeds(barrier, manner) || !may_yield(barrier)) continue;
     const auto stop = barrier.stop(at_, direction, free);
     if (!stop) continue;
-    if (!barrier.jammed && !traveller_.walks_on(stop->normal)) {
+    if (!barrier.jammed && !barrier.held && !traveller_.walks_on(stop->normal)) {
       const float overlap = std::min(barrier.nearest(at_).distance, 0.F);
       const float reach = (free - stop->distance) * dot(direction, stop->normal) + overlap;
       push(barrier.obstacle(), stop->normal * reach);
@@ -146,6 +158,19 @@ void Course::apply(const Push& push, Barrier& barrier) {
   barrier.jammed |= push.jammed;
 }
 
+void Course::back_off_from_jammed() {
+  Vec2 retreat;
+  for (const Barrier& barrier : barriers()) {
+    if (barrier.passable || barrier.obstacle().kind != BodyKind::kDynamic) continue;
+    const Nearest place = barrier.nearest(at_);
+    if (place.distance > -2 * traveller_.slop || traveller_.walks_on(place.normal)) continue;
+    push(barrier.obstacle(), place.normal * place.distance);
+    const float depth = -barrier.nearest(at_).distance;
+    if (barrier.jammed && depth > length(retreat)) retreat = place.normal * depth;
+  }
+  slide(retreat, Manner::kForced);
+}
+
 float Course::advance(Vec2 motion, Manner manner) {
   const float fraction = probe(motion, manner);
   at_ += motion * fraction;
@@ -156,8 +181,10 @@ std::optional<Course::Way> Course::take_open_way(Manner manner) {
   while (!ways_.empty()) {
     const Way best = *std::max_element(
         ways_.begin(), ways_.end(), [](const Way& a, const Way& b) { return a.score < b.score; });
-    const float fraction = probe(best.motion, manner);
-    if (fraction == 1 || fraction * length(best.motion) > traveller_.slop / 4) return best;
+    // A way that ends within the slop may only lead into a seam.
+    const float least = 1.5F * traveller_.slop;
+    const float distance = std::max(length(best.motion), 2 * least);
+    if (probe(normalized(best.motion) * distance, manner) * distance > least) return best;
     std::erase_if(ways_, [&](const Way& way) { return way.motion == best.motion; });
   }
   return std::nullopt;

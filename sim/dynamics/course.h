@@ -18,6 +18,7 @@ struct Traveller {
   float least_rise = 2;  // a surface is ground if its normal has this much of `up`
   bool dropping = false;
   bool mingling = false;
+  EntityId ground = 0;
 
   bool walks_on(Vec2 normal) const { return dot(normal, up) >= least_rise; }
 };
@@ -74,6 +75,9 @@ class Course {
   /// its last slide, which is zero if it is stuck.
   std::optional<Vec2> slide(Vec2 motion, Manner manner);
 
+  /// Gets out of the dynamic bodies that it overlaps and that have no room to get out of it.
+  void back_off_from_jammed();
+
   /// The most surfaces that one move follows.
   static constexpr int kMaxLegs = 16;
 
@@ -86,6 +90,7 @@ class Course {
 
   void gather(const Aabb& shifts);
   void classify(Barrier& barrier);
+  void pass_as_a_whole(const Barrier& passed);
   bool heeds(const Barrier& barrier, Manner manner) const;
   std::optional<Way> take_open_way(Manner manner);
   void push(const Obstacle& obstacle, Vec2 shift);

@@ -23,9 +23,12 @@ Vec2 deepest_overlap(Course& course) {
   for (const Barrier& barrier : course.barriers()) {
     if (barrier.passable) continue;
     const Nearest place = barrier.nearest(course.at());
-    if (-place.distance <= depth || !barrier.solid_from(place.normal)) continue;
+    if (-place.distance <= depth || !barrier.solid_from(place.normal) || barrier.lets_in(place))
+      continue;
     const bool ground = traveller.walks_on(place.normal);
-    if (!ground && barrier.obstacle().kind == BodyKind::kDynamic) continue;
+    const Obstacle& obstacle = barrier.obstacle();
+    if (obstacle.kind == BodyKind::kDynamic && !ground && obstacle.entity != traveller.ground)
+      continue;
     depth = -place.distance;
     const float rise = dot(place.normal, traveller.up);
     shift = ground && rise > 0.25F ? traveller.up * (depth / rise) : place.normal * depth;

@@ -20,26 +20,35 @@ bool mingles(Course& course) {
 Traveller Mover::traveller(const Pawn& pawn, const Character& character) const {
   const Vec2 position = pawn.pose.position;
   const float rounding = 2.4e-7F * std::max(std::abs(position.x), std::abs(position.y));
-  // A slope of just `max_slope` is ground, however the two were rounded.
-  const float least_rise = std::max(Rotation::of(character.max_slope).cos - 1e-4F, 0.01F);
-  return {pawn.body,         pawn.pose,  std::max(kSlopMeters * units_per_meter_, rounding),
-          pawn.up,           least_rise, character.dropping,
-          character.mingling};
+  return {pawn.body,
+          pawn.pose,
+          std::max(kSlopMeters * units_per_meter_, rounding),
+          pawn.up,
+          character.least_rise(),
+          character.dropping,
+          character.mingling,
+          character.ground};
 }
 
 Mover::Ride Mover::ride(Surroundings& surroundings, const Pawn& pawn, const Character& character) {
   Ride ride;
+  std::optional<Footing> footing;
   if (pawn.up != Vec2{} && (character.grounded || dot(pawn.velocity, pawn.up) <= 0)) {
     course_.begin(surroundings, traveller(pawn, character), true);
-    ride.footing = find_footing(course_);
+    footing = find_footing(course_);
   }
   course_.begin(surroundings, traveller(pawn, character));
-  if (ride.footing) {
-    ride.ground_shift = ride.footing->ground.carry(pawn.pose.position, ride.footing->point);
+  if (footing) {
+    for (const Barrier& barrier : course_.barriers()) {
+      if (barrier.obstacle().body != footing->ground.body) continue;
+      ride.ground_shift = barrier.obstacle().carry(pawn.pose.position, footing->point);
+    }
     course_.slide(ride.ground_shift, Manner::kCarried);
   }
+  const Vec2 carried = course_.at();
   yield_to_pushers();
   ride.shift = course_.at();
+  ride.pushed = ride.shift - carried;
   return ride;
 }
 
@@ -73,10 +82,14 @@ Mover::Move Mover::move(Surroundings& surroundings, const Pawn& pawn, Vec2 accel
 
   // The mean of the old and the new velocity makes a jump's height the same at every tick rate.
   const Vec2 gain = (pawn.gravity + acceleration) * dt_;
-  const Vec2 motion = (pawn.velocity + gain * 0.5F) * dt_;
+  Vec2 motion = (pawn.velocity + gain * 0.5F) * dt_;
+  // A push does not speed up one that was going that way.
+  const Vec2 push = normalized(pawn.pushed);
+  motion -= push * std::clamp(dot(motion, push), 0.F, length(pawn.pushed));
   Move move{{}, pawn.velocity + gain, std::nullopt};
   course_.barriers(motion);
   separate(course_);
+  course_.back_off_from_jammed();
   if (pawn.gravity != Vec2{}) {
     move_with_weight(motion, character.grounded, move);
   } else {

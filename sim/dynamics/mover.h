@@ -17,6 +17,7 @@ struct Pawn {
   Vec2 gravity;  // what pulls on it
   Vec2 up;       // zero in a world without gravity
   float height = 0;
+  Vec2 pushed;  // so far in this step
 };
 
 class Mover {
@@ -26,7 +27,7 @@ class Mover {
   struct Ride {
     Vec2 shift;
     Vec2 ground_shift;
-    std::optional<Footing> footing;  // before anything moved
+    Vec2 pushed;  // the part of `shift` that is not its ground's doing
   };
   /// Follows the obstacles that move: its ground carries it and the rest push it.
   Ride ride(Surroundings& surroundings, const Pawn& pawn, const Character& character);

@@ -1,5 +1,6 @@
 #include "sim/dynamics/narrow_phase.h"
 
+#include "sim/dynamics/character_contact.h"
 #include "sim/dynamics/pair_walk.h"
 #include "sim/dynamics/seams.h"
 
@@ -80,21 +81,13 @@ bool NarrowPhase::lets_sleeper_lie(const Proxy& a, const Proxy& b, const Contact
   const Proxy& sleeper = is_sleeper(a) ? a : b;
   const Proxy& other = is_sleeper(a) ? b : a;
   const float distance = impact.manifold.distance;
-  const bool as_before = before != nullptr && distance > -stage_.tuning.contact_gap &&
-                         (before->touching ? distance <= stage_.tuning.resting_depth : distance > 0);
+  const bool as_before =
+      before != nullptr && distance > -stage_.tuning.contact_gap &&
+      (before->touching ? distance <= stage_.tuning.resting_depth : distance > 0);
   if (!as_before || other.kind == BodyKind::kDynamic || stage_.bodies.motion[other.body].moves()) {
     disturbed_.push_back(sleeper.body);
   }
   return true;
-}
-
-// A character is unstoppable to the solver, so it would pin what it stands on. The mover lays its
-// weight on that instead.
-bool NarrowPhase::carries(const Proxy& ground, const Proxy& character) const {
-  const Bodies& bodies = stage_.bodies;
-  return character.kind == BodyKind::kCharacter &&
-         bodies.characters.at(bodies.traits[character.body].entity).state.ground ==
-             bodies.traits[ground.body].entity;
 }
 
 void NarrowPhase::constrain(const Proxy& a, const Proxy& b, const Encounter& encounter,
@@ -133,14 +126,15 @@ void NarrowPhase::constrain(const Proxy& a, const Proxy& b, const Encounter& enc
                        point + motion_a.centre, -dot(velocity_b - velocity_a + gained, normal)});
 
   const Contact& contact = contacts_.back();
+  const Grip grip = grip_of(stage_, a, b, normal);
   solver_.constraints.push_back(
       {.axis = Quad{normal.x, normal.y, separations[0], separations[1]},
        .arms = arms,
        .surface = Quad{dot(point - centre_a, normal), dot(point - centre_b, normal),
-                       std::sqrt(a.piece->friction * b.piece->friction)},
+                       grip == Grip::kFull ? std::sqrt(a.piece->friction * b.piece->friction) : 0},
        .impulses = Quad{contact.impulses[0], contact.impulses[1], contact.impulses[2]},
        .totals = Quad{0, 0, separations[0], separations[1]}});
-  if (carries(a, b) || carries(b, a)) {
+  if (grip == Grip::kNone) {
     solver_.constraints.back().impulses = Quad{};
     solver_.pairs.emplace_back();
     return;

@@ -37,7 +37,6 @@ class NarrowPhase {
                    Impact& impact) const;
   bool lets_sleeper_lie(const Proxy& a, const Proxy& b, const Contact* before,
                         const Impact& impact);
-  bool carries(const Proxy& ground, const Proxy& character) const;
   void constrain(const Proxy& a, const Proxy& b, const Encounter& encounter, const Impact& impact);
 
   Stage& stage_;

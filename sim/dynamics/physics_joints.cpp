@@ -1,13 +1,49 @@
 #include "sim/dynamics/physics_parts.h"
 
 namespace tickbox {
+namespace {
 
-JointId Physics::create_joint(BodyHandle /*a*/, BodyHandle /*b*/, const JointDef& /*def*/) {
-  return 0;
+void wake_joined(Stage& stage, const Joint& joint) {
+  for (const Slot slot : {joint.a, joint.b}) {
+    if (stage.bodies.traits[slot].dynamic()) wake(stage, slot);
+  }
 }
-const JointDef* Physics::joint(JointId /*joint*/) const { return nullptr; }
-void Physics::tune_joint(JointId /*joint*/, const JointDef& /*def*/) {}
-void Physics::destroy_joint(JointId /*joint*/) {}
-std::vector<JointId> Physics::joints_of(BodyHandle /*body*/) const { return {}; }
+
+}  // namespace
+
+JointId Physics::create_joint(BodyHandle a, BodyHandle b, const JointDef& def) {
+  Stage& stage = parts_->stage;
+  const JointId id = stage.joints.create(stage.bodies, parts_->slot(a), parts_->slot(b), def);
+  wake_joined(stage, *stage.joints.find(id));
+  return id;
+}
+
+const JointDef* Physics::joint(JointId joint) const {
+  const Joint* found = parts_->stage.joints.find(joint);
+  return found != nullptr ? &found->def : nullptr;
+}
+
+void Physics::tune_joint(JointId joint, const JointDef& def) {
+  Stage& stage = parts_->stage;
+  const Joint* found = stage.joints.find(joint);
+  if (found == nullptr) return;
+  const std::uint64_t before = found->digest;
+  stage.joints.tune(stage.bodies, joint, def);
+  if (found->digest != before) wake_joined(stage, *found);
+}
+
+void Physics::destroy_joint(JointId joint) {
+  Stage& stage = parts_->stage;
+  const Joint* found = stage.joints.find(joint);
+  if (found == nullptr) return;
+  wake_joined(stage, *found);
+  stage.joints.destroy(joint);
+}
+
+std::vector<JointId> Physics::joints_of(BodyHandle body) const {
+  std::vector<JointId> ids;
+  for (const Joint* joint : parts_->stage.joints.of(parts_->slot(body))) ids.push_back(joint->id);
+  return ids;
+}
 
 }  // namespace tickbox

@@ -192,7 +192,7 @@ void Physics::walk(Archive& archive) {
   walk_counters(archive, stage);
   state.walk_bodies(bodies());
   state.walk_contacts();
-  stage.joints.walk(archive, stage.bodies, [&](EntityId entity) { return state.slot_of(entity); });
+  stage.joints.walk(archive, [&](EntityId entity) { return state.slot_of(entity); });
 }
 
 }  // namespace tickbox

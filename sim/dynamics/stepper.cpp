@@ -50,11 +50,14 @@ void Stepper::step(int index) {
   plan(planned);
   find_contacts();
 
+  characters_.weigh(solver_.bodies);
   solver_.solve(stage_);
+  stage_.joints.finish();
   bounces_.resolve(solver_, stage_.tuning);
   narrow_phase_.conclude();
   solver_.hand_back(stage_);
   tunnel_guard_.stop_fast_bodies(solver_.bodies);
+  characters_.follow_ground();
 
   stage_.broad_phase.update_pairs();
   overlaps_.report();

@@ -14,6 +14,7 @@ struct Obstacle {
   const Piece* own = nullptr;
   const Piece* piece = nullptr;
   std::uint32_t body = 0;
+  EntityId entity = 0;
   BodyKind kind = BodyKind::kStatic;
   bool mingling = false;  // see Character
   Pose from;              // where it was before the motion that the mover has to follow
