@@ -2,7 +2,9 @@ cmake_minimum_required(VERSION 3.22)
 project(tickbox VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A headless, deterministic 2D game server")
 
-option(TICKBOX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(TICKBOX_SERVER "Build the program, not only the library" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(TICKBOX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} TICKBOX_SERVER OFF)
 option(TICKBOX_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -17,13 +19,18 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # A unity build takes each target whole, so a clash of names shows whatever files are added later.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-find_package(PkgConfig REQUIRED)
+include(GNUInstallDirs)
+include(cmake/libraries.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(sim)
 add_subdirectory(protocol)
-add_subdirectory(server)
-add_subdirectory(tools)
+
+if(TICKBOX_SERVER)
+  add_subdirectory(server)
+  add_subdirectory(tools)
+  include(cmake/packaging.cmake)
+endif()
 
 if(TICKBOX_TESTS)
   enable_testing()

@@ -4,7 +4,8 @@ add_library(tickbox_options INTERFACE)
 target_include_directories(tickbox_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 # A fused multiply-add rounds once where the source rounds twice, and only some CPUs have one.
 target_compile_options(tickbox_options INTERFACE
-  -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow $<$<BOOL:${TICKBOX_WERROR}>:-Werror>)
+  -fno-fast-math -ffp-contract=off -fno-math-errno
+  -Wall -Wextra -Wshadow $<$<BOOL:${TICKBOX_WERROR}>:-Werror>)
 
 # tickbox_library(NAME FOLDER [LINK targets...]): the sources directly in FOLDER, as tickbox_NAME.
 function(tickbox_library name folder)

@@ -3,3 +3,11 @@ foreach(layer math model collision dynamics control world rules)
 endforeach()
 tickbox_tests(sim sim LINK tickbox_sim)
 tickbox_tests(maps protocol/maps LINK tickbox_game)
+tickbox_tests(embed protocol/embed LINK tickbox::tickbox)
+
+add_test(NAME examples COMMAND tickbox test ${PROJECT_SOURCE_DIR}/examples)
+add_test(NAME tutorial COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_listings.py
+         ${PROJECT_SOURCE_DIR}/docs/tutorial.md $<TARGET_FILE:tickbox>)
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/install_test.sh
+         ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+         -DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS})
