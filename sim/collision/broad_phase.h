@@ -94,16 +94,15 @@ class BroadPhase {
   };
 
   static Aabb swept_box(const Outline& outline, const Sweep& sweep) {
-    const float cos = std::abs(sweep.rotation.cos);
-    const float sin = std::abs(sweep.rotation.sin);
-    const float swing = std::abs(sweep.turn) * outline.arm;
-    const Vec2 middle = rotate(sweep.rotation, outline.middle);
-    const Vec2 half = {cos * outline.half.x + sin * outline.half.y + swing,
-                       sin * outline.half.x + cos * outline.half.y + swing};
-    const Vec2 arm = {outline.arm, outline.arm};
-    const Aabb core = {sweep.centre + max(middle - half, -arm),
-                       sweep.centre + min(middle + half, arm)};
-    return swept(grown(core, outline.padding), sweep.shift);
+    // Each lane is how far one side reaches from the centre: left, down, right, up.
+    constexpr Quad kOutward = {-1, -1, 1, 1};
+    const Quad x_axis = twice({sweep.rotation.cos, sweep.rotation.sin});
+    const Quad y_axis = __builtin_shufflevector(x_axis, x_axis, 1, 0, 1, 0) * Quad{-1, 1, -1, 1};
+    const Quad core = (x_axis * outline.middle.x + y_axis * outline.middle.y) * kOutward +
+                      (abs(x_axis) * outline.half.x + abs(y_axis) * outline.half.y);
+    const Quad turning = min(core + std::abs(sweep.turn) * outline.arm, outline.arm - Quad{});
+    const Quad reach = turning + outline.padding + max(twice(sweep.shift) * kOutward, Quad{});
+    return std::bit_cast<Aabb>(twice(sweep.centre) + reach * kOutward);
   }
 
   void refile(ProxyId id, const Sweep& sweep);

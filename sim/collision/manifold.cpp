@@ -1,5 +1,6 @@
 #include "sim/collision/manifold.h"
 
+#include <cstring>
 #include <limits>
 
 namespace tickbox {
@@ -21,6 +22,33 @@ Edge edge_of(const Convex& shape, std::uint32_t face) {
   return {shape.vertices[face], shape.vertices[shape.next(face)]};
 }
 
+/// Four of a shape's vertices or normals. Those past its count are of no meaning.
+struct FourVectors {
+  Quad x;
+  Quad y;
+
+  FourVectors(const std::array<Vec2, kMaxVertices>& vectors, std::uint32_t first) {
+    std::array<Quad, 2> pairs;
+    std::memcpy(&pairs, &vectors[first], sizeof pairs);
+    x = __builtin_shufflevector(pairs[0], pairs[1], 0, 2, 4, 6);
+    y = __builtin_shufflevector(pairs[0], pairs[1], 1, 3, 5, 7);
+  }
+
+  Quad dot(Vec2 v) const { return x * v.x + y * v.y; }
+};
+
+/// The first face of the shape with the greatest score. `score(first)` scores four faces.
+template <class Score>
+Face best_face(const Convex& shape, Score score) {
+  const auto count = static_cast<std::int32_t>(shape.count);
+  const Quad none = -kFarthest - Quad{};
+  const Quad low = WholeQuad{0, 1, 2, 3} < count ? score(0) : none;
+  const Quad high = count <= 4 ? none : WholeQuad{4, 5, 6, 7} < count ? score(4) : none;
+  const Quad best = greatest(max(low, high));
+  const unsigned faces = lanes_where(low == best) | lanes_where(high == best) << 4;
+  return {static_cast<std::uint32_t>(std::countr_zero(faces)) % kMaxVertices, best[0]};
+}
+
 Pose inverse(const Pose& pose) { return relative(pose, {}); }
 
 /// The contact of a disc about `a` with one about `b`, along `normal`.
@@ -35,12 +63,11 @@ Manifold disc_contact(Vec2 a, float radius_a, Vec2 b, float radius_b) {
 }
 
 Manifold collide_with_disc(const Convex& a, Vec2 centre, float radius) {
-  Face best;
-  for (std::uint32_t i = 0; i < a.count; ++i) {
-    const float separation = dot(a.normals[i], centre - a.vertices[i]);
-    best.index = separation > best.separation ? i : best.index;
-    best.separation = std::max(separation, best.separation);
-  }
+  const Face best = best_face(a, [&](std::uint32_t first) {
+    const FourVectors normals(a.normals, first);
+    const FourVectors vertices(a.vertices, first);
+    return normals.x * (centre.x - vertices.x) + normals.y * (centre.y - vertices.y);
+  });
   const Edge edge = edge_of(a, best.index);
   const Vec2 normal = a.normals[best.index];
   if (best.separation > 0 || a.count == 2) {
@@ -54,31 +81,28 @@ Manifold collide_with_disc(const Convex& a, Vec2 centre, float radius) {
 
 /// The face of a that has b's core farthest in front of it.
 Face widest_face(const Convex& a, const Convex& b, const Pose& pose_b) {
-  Face best;
-  for (std::uint32_t i = 0; i < a.count; ++i) {
-    const Vec2 normal = unrotate(pose_b.rotation, a.normals[i]);
-    float nearest = kFarthest;
-    for (std::uint32_t j = 0; j < b.count; ++j) {
-      nearest = std::min(nearest, dot(normal, b.vertices[j]));
-    }
-    const float separation = nearest + dot(a.normals[i], pose_b.position - a.vertices[i]);
-    best.index = separation > best.separation ? i : best.index;
-    best.separation = std::max(separation, best.separation);
-  }
-  return best;
+  return best_face(a, [&](std::uint32_t first) {
+    const FourVectors normals(a.normals, first);
+    const FourVectors vertices(a.vertices, first);
+    const Quad x = normals.dot({pose_b.rotation.cos, pose_b.rotation.sin});
+    const Quad y = normals.dot({-pose_b.rotation.sin, pose_b.rotation.cos});
+    const auto along = [&](std::uint32_t j) { return x * b.vertices[j].x + y * b.vertices[j].y; };
+
+    // The first four need no loop, whose length the branch predictor could not guess.
+    const std::uint32_t last = b.count - 1;
+    Quad nearest = min(min(along(0), along(1)), min(along(std::min(2U, last)), along(last)));
+    for (std::uint32_t j = 3; j < last; ++j) nearest = min(nearest, along(j));
+    return nearest + (normals.x * (pose_b.position.x - vertices.x) +
+                      normals.y * (pose_b.position.y - vertices.y));
+  });
 }
 
 /// The edge of b that most nearly faces against `normal`, in a's frame, and running as a's does.
 Edge opposing_edge(Vec2 normal, const Convex& b, const Pose& pose_b) {
-  const Vec2 local = unrotate(pose_b.rotation, normal);
-  std::uint32_t best = 0;
-  float least = kFarthest;
-  for (std::uint32_t i = 0; i < b.count; ++i) {
-    const float facing = dot(local, b.normals[i]);
-    best = facing < least ? i : best;
-    least = std::min(facing, least);
-  }
-  const Edge edge = edge_of(b, best);
+  const Vec2 against = unrotate(pose_b.rotation, -normal);
+  const Face best =
+      best_face(b, [&](std::uint32_t first) { return FourVectors(b.normals, first).dot(against); });
+  const Edge edge = edge_of(b, best.index);
   return {to_world(pose_b, edge.to), to_world(pose_b, edge.from)};
 }
 
@@ -147,7 +171,8 @@ Manifold collide_at_face(const Convex& a, Face face, const Convex& b, const Pose
 
 }  // namespace
 
-Manifold collide(const Convex& a, const Convex& b, const Pose& pose_b, float reach, float bias) {
+[[gnu::flatten]] Manifold collide(const Convex& a, const Convex& b, const Pose& pose_b, float reach,
+                                  float bias) {
   if (b.count == 1) {
     const Vec2 centre = to_world(pose_b, b.vertices[0]);
     return a.count == 1 ? disc_contact(a.vertices[0], a.radius, centre, b.radius)

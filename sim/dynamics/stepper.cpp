@@ -30,6 +30,31 @@ bool is_still(const Motion& motion, const Traits& traits, const Tuning& tuning) 
   return !motion.moves() && motion.velocity == Vec2{} && traits.kind != BodyKind::kCharacter;
 }
 
+/// Turns bodies through their step, four at a time.
+class Turning {
+ public:
+  void add(Motion& motion) {
+    motion.angle = wrap_angle(motion.angle + motion.turn);
+    waiting_[count_++] = &motion;
+    if (count_ == waiting_.size()) finish();
+  }
+
+  void finish() {
+    if (count_ == 0) return;
+    const auto& [a, b, c, d] = waiting_;
+    std::fill(waiting_.begin() + count_, waiting_.end(), a);
+    const Rotations rotations = Rotations::of(Quad{a->angle, b->angle, c->angle, d->angle});
+    for (std::size_t i = 0; i < waiting_.size(); ++i) {
+      waiting_[i]->rotation = {rotations.cos[i], rotations.sin[i]};
+    }
+    count_ = 0;
+  }
+
+ private:
+  std::array<Motion*, 4> waiting_{};
+  std::size_t count_ = 0;
+};
+
 }  // namespace
 
 void Stepper::tick() {
@@ -102,14 +127,12 @@ void Stepper::find_contacts() {
 void Stepper::advance() {
   Bodies& bodies = stage_.bodies;
   const Tuning& tuning = stage_.tuning;
+  Turning turning;
   for (const Slot slot : bodies.awake) {
     Motion& motion = bodies.motion[slot];
     const Traits& traits = bodies.traits[slot];
     motion.centre += motion.shift;
-    if (motion.turn != 0) {
-      motion.angle = wrap_angle(motion.angle + motion.turn);
-      motion.rotation = Rotation::of(motion.angle);
-    }
+    if (motion.turn != 0) turning.add(motion);
     if (traits.dynamic() && traits.solver_place == 0) {
       motion.velocity += motion.acceleration * tuning.dt;
     }
@@ -122,6 +145,7 @@ void Stepper::advance() {
       escaped_.push_back(traits.entity);
     }
   }
+  turning.finish();
 }
 
 }  // namespace tickbox

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/math/vec2.h"
+#include "sim/math/quad.h"
 
 namespace tickbox {
 
@@ -25,13 +25,17 @@ constexpr Aabb swept(const Aabb& box, Vec2 shift) {
 }
 
 /// Boxes that only touch count.
-constexpr bool overlaps(const Aabb& a, const Aabb& b) {
-  const Vec2 gap = max(a.low - b.high, b.low - a.high);
-  return std::max(gap.x, gap.y) <= 0;
+inline bool overlaps(const Aabb& a, const Aabb& b) {
+  const auto first = std::bit_cast<Quad>(a);
+  const auto second = std::bit_cast<Quad>(b);
+  return lanes_where(__builtin_shufflevector(first, second, 0, 1, 4, 5) <=
+                     __builtin_shufflevector(second, first, 2, 3, 6, 7)) == 0b1111;
 }
-constexpr bool contains(const Aabb& outer, const Aabb& inner) {
-  const Vec2 excess = max(outer.low - inner.low, inner.high - outer.high);
-  return std::max(excess.x, excess.y) <= 0;
+inline bool contains(const Aabb& outer, const Aabb& inner) {
+  const auto first = std::bit_cast<Quad>(outer);
+  const auto second = std::bit_cast<Quad>(inner);
+  return lanes_where(__builtin_shufflevector(first, second, 0, 1, 6, 7) <=
+                     __builtin_shufflevector(second, first, 0, 1, 6, 7)) == 0b1111;
 }
 
 }  // namespace tickbox

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/math/vec2.h"
+#include "sim/math/quad.h"
 
 namespace tickbox {
 
@@ -15,8 +15,43 @@ struct Rotation {
   static Rotation of(float radians);
 };
 
+/// Four rotations at once, each as `Rotation::of` gives it.
+struct Rotations {
+  Quad cos;
+  Quad sin;
+
+  /// Of angles within ±π.
+  static Rotations of(Quad radians) {
+    const WholeQuad quarters = __builtin_convertvector(radians * (2 / kPi) + 4.5F, WholeQuad) - 4;
+    const Quad x = radians - __builtin_convertvector(quarters, Quad) * (kPi / 2);
+
+    // Taylor series: within ±π/4 the first term left out is below a float's rounding.
+    const Quad x2 = x * x;
+    const Quad x4 = x2 * x2;
+    const Quad s =
+        x + x * x2 * ((x2 * (1.F / 120) - 1.F / 6) + x4 * (x2 * (1.F / 362880) - 1.F / 5040));
+    const Quad c = 1 + x2 * ((x2 * (1.F / 24) - 1.F / 2) + x4 * (x2 * (1.F / 40320) - 1.F / 720));
+
+    const Quad cos = (quarters & 1) == 0 ? c : -s;
+    const Quad sin = (quarters & 1) == 0 ? s : c;
+    return {(quarters & 2) == 0 ? cos : -cos, (quarters & 2) == 0 ? sin : -sin};
+  }
+};
+
 /// The same direction, within ±π.
-float wrap_angle(float radians);
+inline float wrap_angle(float radians) {
+  if (std::abs(radians) <= kPi) return radians;
+  constexpr double kTurn = 6.283185307179586477;
+  constexpr float kWhole = 16777216;  // past 2^24 a float says nothing about a direction
+  if (!(std::abs(radians) < kWhole)) return 0;
+  const auto turns = static_cast<std::int32_t>(radians / kTurn + (radians < 0 ? -0.5 : 0.5));
+  return static_cast<float>(radians - turns * kTurn);
+}
+
+inline Rotation Rotation::of(float radians) {
+  const Rotations rotations = Rotations::of(Quad{wrap_angle(radians)});
+  return {rotations.cos[0], rotations.sin[0]};
+}
 
 constexpr Vec2 rotate(Rotation r, Vec2 v) {
   return {r.cos * v.x - r.sin * v.y, r.sin * v.x + r.cos * v.y};
