@@ -49,7 +49,7 @@ class Replay {
   bool step();
   /// Forward or back, from the nearest checkpoint. False if the recording stops before that tick,
   /// and then it is at its last.
-  bool seek(Tick tick);
+  bool seek(Tick to);
 
   /// The recording's `end`, if it is at this tick.
   const std::optional<RoomEnd>& end();

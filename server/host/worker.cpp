@@ -30,7 +30,7 @@ void Worker::dismiss_guests() {
 }
 
 void Worker::carry_on(std::shared_ptr<const RoomPlace> place, OrphanedRoom orphan) {
-  const std::shared_ptr<AppendFile> file = std::move(orphan.file);
+  std::shared_ptr<AppendFile> file = std::move(orphan.file);
   shard_.carry_on(std::move(place), std::move(orphan.room), [&](RecordingId id) {
     return writer_->open([file] { return file; }, report_to_shard(id));
   });

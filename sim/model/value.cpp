@@ -8,7 +8,7 @@ namespace {
 template <class Members>
 auto place_of(Members& members, std::string_view key) {
   return std::partition_point(members.begin(), members.end(),
-                              [key](const Member& member) { return member.key < key; });
+                              [key](const Member& member) { return member.key.compare(key) < 0; });
 }
 
 }  // namespace

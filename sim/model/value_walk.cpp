@@ -8,7 +8,8 @@ namespace {
 template <std::size_t... kIndices>
 Value blank_value(std::size_t type, std::index_sequence<kIndices...> /*types*/) {
   Value blank;
-  ((type == kIndices && (blank = std::variant_alternative_t<kIndices, Value::Data>{}, true)), ...);
+  const auto become = [&](auto content) { blank = std::move(content); };
+  ((type == kIndices ? become(std::variant_alternative_t<kIndices, Value::Data>{}) : void()), ...);
   return blank;
 }
 
