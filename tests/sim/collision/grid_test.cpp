@@ -1,0 +1,46 @@
+#include "sim/collision/grid.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+#include <set>
+
+#include "tests/sim/shapes.h"
+
+namespace tickbox::shapes {
+namespace {
+
+Aabb random_box(Dice& dice, float reach, float size) {
+  return swept(around(dice.within(reach), 0), dice.within(size));
+}
+
+TEST(Grid, FindsWhatBruteForceFindsWhileBoxesComeAndGo) {
+  for (const float reach : {3.F, 60.F, 9e4F}) {
+    Dice dice(1);
+    Grid grid(1);
+    std::map<std::uint32_t, std::pair<Aabb, Grid::Ticket>> filed;
+    std::size_t hits = 0;
+    for (int round = 0; round < 3000; ++round) {
+      const std::uint32_t item = dice.below(400);
+      if (filed.contains(item)) grid.remove(filed.extract(item).mapped().second);
+      if (!dice.one_in(3)) {
+        const Aabb box = random_box(dice, reach, dice.one_in(10) ? 16 : 1);
+        filed[item] = {box, grid.add(box, item)};
+      }
+
+      const Aabb query = random_box(dice, reach, dice.one_in(4) ? reach : 3);
+      std::set<std::uint32_t> found;
+      std::set<std::uint32_t> wanted;
+      grid.query(query, [&](std::uint32_t each) { found.insert(each); });
+      for (const auto& [each, entry] : filed) {
+        if (overlaps(entry.first, query)) wanted.insert(each);
+      }
+      ASSERT_EQ(found, wanted) << "reach " << reach << ", round " << round;
+      hits += found.size();
+    }
+    EXPECT_GT(hits, 1000U);
+  }
+}
+
+}  // namespace
+}  // namespace tickbox::shapes

@@ -1,0 +1,103 @@
+"""Times the physics beside its peers, or beside itself on larger games."""
+
+import argparse
+import json
+import shlex
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import chart
+import scenes
+from timing import Run, fault_of, run_peer, run_tickbox
+
+Scene = Callable[[scenes.Scene], None]
+
+
+def write(folder: Path, build: Scene, seed: int, scale: float = 1) -> Path:
+    path = folder / f"{build.__name__}-{scale:g}.json"
+    path.write_text(json.dumps(scenes.make(build, seed, scale)))
+    return path
+
+
+def in_turn(runners: dict[str, Callable[[], Run]], rounds: int) -> dict[str, Run]:
+    """Each runner's last run, with its median time. Turns spread the machine's moods evenly."""
+    runs: dict[str, list[Run]] = {name: [] for name in runners}
+    for _ in range(rounds):
+        for name, runner in runners.items():
+            runs[name].append(runner())
+    for series in runs.values():
+        series[-1].ms_a_tick = median(run.ms_a_tick for run in series)
+    return {name: series[-1] for name, series in runs.items()}
+
+
+def against_peers(options: argparse.Namespace, folder: Path) -> None:
+    times = {}
+    print(f"{'game':10}{'engine':18}{'ms a tick':>10}{'x tickbox':>11}{'begins':>9}")
+    for build in scenes.GAMES:
+        name = build.__name__
+        game = options.games / f"{name}.json" if options.games else write(folder, build, options.seed)
+        runners: dict[str, Callable[[], Run]] = {
+            "tickbox": partial(run_tickbox, options.tickbox, game),
+            "tickbox baseline": partial(run_tickbox, options.tickbox, game, "baseline"),
+        }
+        for peer in options.peer:
+            label, command = peer.split("=", 1)
+            runners[label] = partial(run_peer, shlex.split(command), game)
+
+        runs = in_turn(runners, options.rounds)
+        ours = runs["tickbox"]
+        for engine, run in runs.items():
+            ratio = run.ms_a_tick / ours.ms_a_tick
+            print(f"{name:10}{engine:18}{run.ms_a_tick:10.4f}{ratio:11.2f}{run.begins:9}", flush=True)
+        times[name] = {engine: run.ms_a_tick for engine, run in runs.items()}
+
+        if runs["tickbox baseline"].hash != ours.hash:
+            raise SystemExit(f"{name}: the SIMD paths disagree")
+        if fault := fault_of(name, json.loads(game.read_text()), ours.snapshot or {}):
+            raise SystemExit(f"{name}: {fault}")
+    if options.chart:
+        options.chart.write_text(chart.draw(times))
+
+
+def against_itself(options: argparse.Namespace, folder: Path) -> None:
+    cases: list[tuple[str, Scene, Scene, float]] = [
+        (f"{build.__name__} at 10x", build, build, 10) for build in scenes.GAMES
+    ]
+    cases.append(("level, 10x the tiles", scenes.level, scenes.level_with_more_tiles, 1))
+    cases.append(("arena, 10,000 sleepers", scenes.drowsy_arena, scenes.arena_with_sleepers, 1))
+
+    print(f"{'game':24}{'ms before':>10}{'ms after':>10}{'ratio':>7}{'bytes a body':>14}")
+    for label, small, large, scale in cases:
+        games = [write(folder, small, options.seed), write(folder, large, options.seed, scale)]
+        runners: dict[str, Callable[[], Run]] = {
+            str(game): partial(run_tickbox, options.tickbox, game) for game in games
+        }
+        before, after = in_turn(runners, options.rounds).values()
+        few, many = (game.read_text().count('"position"') for game in games)
+        print(
+            f"{label:24}{before.ms_a_tick:10.4f}{after.ms_a_tick:10.4f}"
+            f"{after.ms_a_tick / before.ms_a_tick:7.2f}"
+            f"{(after.peak_bytes - before.peak_bytes) / (many - few):14.0f}",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="tools/dev bench physics", description=__doc__)
+    parser.add_argument("--tickbox", type=Path, default=Path("build/tickbox"))
+    parser.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND")
+    parser.add_argument("--games", type=Path, help="a folder with the six games, ready made")
+    parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--chart", type=Path, help="an SVG file to write")
+    parser.add_argument("--scaling", action="store_true", help="compare with larger games")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        (against_itself if options.scaling else against_peers)(options, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
