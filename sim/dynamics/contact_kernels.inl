@@ -155,7 +155,8 @@ class Slice {
 
   /// Both points at once, exactly.
   template <bool kSoft>
-  void solve_points(Sides& velocity, Lanes bias_1, Lanes bias_2, Lanes compliance_1, Lanes compliance_2) {
+  void solve_points(Sides& velocity, Lanes bias_1, Lanes bias_2, Lanes compliance_1,
+                    Lanes compliance_2) {
     auto& [one, two] = batch_.points;
     const Lanes old_1 = at(one.impulse);
     const Lanes old_2 = at(two.impulse);
@@ -167,8 +168,12 @@ class Slice {
     const Lanes need_2 =
         (response_2 * old_2 + coupling * old_1 - bias_2) - along_normal(velocity, two);
     if constexpr (kSoft) {
-      response_1 += response_1 * compliance_1;
-      response_2 += response_2 * compliance_2;
+      // A soft contact gives way by its compliance times the speed that it stops. Past what it can
+      // push back, that would let a fast body work its way through a wall.
+      const Lanes most =
+          work_.max_push_speed / 2 / greater(greater(need_1, need_2), all(work_.max_push_speed));
+      response_1 += response_1 * lesser(compliance_1, most);
+      response_2 += response_2 * lesser(compliance_2, most);
     }
     const auto [new_1, new_2] = solve_two_points(response_1, response_2, coupling, need_1, need_2);
     at(one.impulse) = new_1;

@@ -8,7 +8,8 @@ namespace {
 // As shares of a piece's inner radius.
 constexpr float kSafeTravel = 0.4F;  // in one step, unguarded
 constexpr float kSinkStep = 0.25F;   // how much deeper than it started it may sink
-constexpr float kDeepest = 0.9F;     // one that starts deeper was put there, or is crushed
+constexpr float kDeepest = 0.9F;     // any deeper, and a thin wall would push it out the far side
+constexpr float kInside = 0.8F;      // one that starts deeper was put there, or is crushed
 
 }  // namespace
 
@@ -58,12 +59,14 @@ void TunnelGuard::find_stop(Slot slot) {
 }
 
 std::optional<float> TunnelGuard::sinks_at(const Proxy& wall, const Proxy& mover) const {
+  // A thick wall lends a thin body some depth to sink into.
   const float thickness =
-      std::max(mover.piece->shape.inner_radius, wall.piece->shape.inner_radius * 1e-4F);
+      std::max(mover.piece->shape.inner_radius,
+               std::min(wall.piece->shape.inner_radius, stage_.tuning.contact_gap));
   const Encounter encounter = stage_.encounter(wall, mover);
   const Manifold start = encounter.manifold_at(0, 0);
   const bool passing = has_one_way(wall, mover) && start.distance < -stage_.tuning.resting_depth;
-  if (passing || start.distance < -kDeepest * thickness) return std::nullopt;
+  if (passing || thickness == 0 || start.distance < -kInside * thickness) return std::nullopt;
 
   const float depth = std::min(start.distance, 0.F) - kSinkStep * thickness;
   const auto impact = first_impact(encounter, start, std::max(depth, -kDeepest * thickness),
