@@ -25,6 +25,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(sim)
 add_subdirectory(protocol)
+add_subdirectory(tools/determinism)
 
 if(TICKBOX_SERVER)
   add_subdirectory(server)

@@ -1,7 +1,9 @@
-foreach(layer math model collision dynamics control world rules)
+foreach(layer math model collision dynamics control world)
   tickbox_tests(${layer} sim/${layer} LINK tickbox_sim)
 endforeach()
-tickbox_tests(sim sim LINK tickbox_sim)
+tickbox_tests(rules sim/rules LINK tickbox_game tickbox_stream)
+target_include_directories(test_rules SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
+tickbox_tests(sim sim LINK tickbox_game tickbox_stream)
 tickbox_tests(maps protocol/maps LINK tickbox_game)
 tickbox_tests(embed protocol/embed LINK tickbox::tickbox)
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Wide kQuarterTurn{0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
 constexpr double kQuarterTurnRest = -0x1.f1976b7ed8fbcp-110;
+constexpr double kNegligible = 0x1p-60;  // an angle that equals its sine and its tangent
 constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
 
 /// An angle as whole quarter turns and a rest within ±π/4.
@@ -90,6 +91,7 @@ double tan(double radians) {
 }
 
 double asin(double x) {
+  if (std::abs(x) < kNegligible) return x;
   return std::abs(x) <= 1 ? std::copysign(direction({std::abs(x)}, other_leg(x)), x) : kNotANumber;
 }
 
@@ -101,6 +103,7 @@ double atan2(double y, double x) {
     x = std::copysign(std::isinf(x) ? 1 : 0, x);
     y = std::copysign(std::isinf(y) ? 1 : 0, y);
   }
+  if (std::abs(y) < x * kNegligible) return y / x;
   int exponent = 0;
   std::frexp(std::max(std::abs(x), std::abs(y)), &exponent);
   const double angle = direction({std::ldexp(std::abs(y), -exponent)}, {std::ldexp(x, -exponent)});

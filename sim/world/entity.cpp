@@ -20,6 +20,7 @@ BodyFacts facts_of(const Physics& physics, BodyHandle body) {
   if (const Character* character = physics.character(body)) {
     facts.blocked = character->blocked;
     facts.grounded = character->grounded;
+    facts.crushed = character->crushed;
   }
   return facts;
 }

@@ -41,6 +41,7 @@ struct BodyFacts {
   Filter filter;  // of all its colliders together
   bool blocked = false;
   bool grounded = false;
+  bool crushed = false;
 };
 
 BodyFacts facts_of(const Physics& physics, BodyHandle body);

@@ -97,6 +97,7 @@ void walk_remains(Walker& walker, Remains& remains) {
   walker.field("mask", body.filter.mask);
   walker.field("blocked", body.blocked);
   walker.field("grounded", body.grounded);
+  walker.field("crushed", body.crushed);
   walk_tick(walker, "despawn_tick", remains.despawned);
   walker.field("awaited", remains.awaited);
 }

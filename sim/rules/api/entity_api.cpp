@@ -130,6 +130,7 @@ constexpr Property kEntityProperties[] = {
     {"state_tick", get_state_tick},
     {"blocked", get_fact<&BodyFacts::blocked>},
     {"grounded", get_fact<&BodyFacts::grounded>},
+    {"crushed", get_fact<&BodyFacts::crushed>},
     {"drifting", get_drifting},
     {"mass", get_fact<&BodyFacts::mass>},
     {"position", get_motion<&BodyFacts::position, &Physics::position>, set_position},

@@ -152,8 +152,11 @@ std::optional<bool> Interpreter::call(World& world, Budget& budget, EntityId sel
   set_handle(kOther, handle_if_any(Kind::kEntity, occasion.other));
   set_handle(kPlayer, handle_if_any(Kind::kPlayer, occasion.player));
   if (std::exchange(has_event_, with_event) || with_event) {
+    // A player chooses the size of a message, and must not be able to end the match with a few.
+    Budget outside;
+    Budget& payer = occasion.trigger == Trigger::kMessage ? outside : budget;
     with_event ? lua_pushcfunction(state, bound<give_event>) : lua_pushnil(state);
-    if (with_event && !sandbox_.call(budget)) return lua_pop(state, 1), std::nullopt;
+    if (with_event && !sandbox_.call(payer)) return lua_pop(state, 1), std::nullopt;
     set_name(kEvent);
   }
 

@@ -1,7 +1,5 @@
 #include "sim/rules/lua/pattern.h"
 
-#include <algorithm>
-
 #include "sim/rules/lua/host.h"
 
 namespace tickbox::lua {
@@ -82,11 +80,7 @@ bool Matcher::accepts(std::string_view set, std::size_t at) {
 
 std::optional<std::size_t> Matcher::match_at(std::size_t start) {
   captures_.clear();
-  const End end = match(start, 0);
-  const auto is_open = [](const Capture& capture) { return capture.form == Capture::Form::kOpen; };
-  if (end && std::any_of(captures_.begin(), captures_.end(), is_open))
-    malformed("unfinished capture");
-  return end;
+  return match(start, 0);
 }
 
 Matcher::End Matcher::match(std::size_t at, std::size_t item) {

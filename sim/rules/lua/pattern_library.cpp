@@ -43,6 +43,7 @@ class Search {
     if (index >= capture_count())
       throw Mistake("the replacement names a capture that is not there");
     const Matcher::Capture& capture = matcher_.captures()[index];
+    if (capture.form == Matcher::Capture::Form::kOpen) throw Mistake("a capture is not closed");
     if (capture.form == Matcher::Capture::Form::kPosition) return call_.give(capture.start + 1);
     return call_.give(text_.substr(capture.start, capture.size));
   }

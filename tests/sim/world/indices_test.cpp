@@ -1,0 +1,65 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "sim/world/world.h"
+
+namespace tickbox {
+namespace {
+
+TEST(Agenda, GivesEachEntityWhenItIsDueThroughAnyPruning) {
+  Random random(1);
+  Agenda agenda;
+  std::map<EntityId, Tick> wanted;
+  for (Tick now = 1; now < 500; ++now) {
+    std::vector<EntityId> due;
+    std::vector<EntityId> taken;
+    for (const auto& [id, tick] : wanted) {
+      if (tick == now) due.push_back(id);
+    }
+    for (const EntityId id : agenda.take(now)) {
+      if (wanted[id] == now) taken.push_back(id);
+    }
+    ASSERT_EQ(taken, due);
+    for (int i = 0; i < 5; ++i) {
+      const auto id = static_cast<EntityId>(1 + random.up_to(40));
+      agenda.add(wanted[id] = now + 1 + static_cast<Tick>(random.up_to(i * 20ULL)), id);
+    }
+    agenda.prune([&](Tick tick, EntityId id) { return wanted[id] == tick; });
+  }
+}
+
+TEST(Roster, StaysInIdOrder) {
+  Random random(2);
+  EntityTable table;
+  Roster roster;
+  std::set<EntityId> wanted;
+  for (int round = 0; round < 100; ++round) {
+    std::set<EntityId> toggled;
+    while (toggled.size() < 30) toggled.insert(static_cast<EntityId>(1 + random.up_to(1500)));
+    for (auto id = toggled.rbegin(); id != toggled.rend(); ++id) {
+      wanted.insert(*id).second ? roster.add(table.add(*id))
+                                : (wanted.erase(*id), roster.strike(*table.find(*id)));
+    }
+    ASSERT_EQ(roster.size(), wanted.size());
+    roster.tidy();
+    for (const EntityId id : toggled) {
+      if (!wanted.contains(id)) table.erase(id);
+    }
+    ASSERT_THAT(table.all(),
+                testing::ElementsAreArray(roster.entries().begin(), roster.entries().end()));
+    ASSERT_EQ(table.all().size(), wanted.size());
+  }
+}
+
+TEST(PlayerIdSet, KnowsIdsAddedInAnyOrder) {
+  PlayerIdSet ids;
+  for (const PlayerId id : {5U, 2U, 3U, 9U, 4U, 6U}) ids.add(id);
+  std::string members;
+  for (PlayerId id = 1; id <= 10; ++id) members += ids.contains(id) ? 'x' : '.';
+  EXPECT_EQ(members, ".xxxxx..x.");
+  EXPECT_EQ(ids.highest(), 9U);
+}
+
+}  // namespace
+}  // namespace tickbox

@@ -1,0 +1,2 @@
+add_executable(bench_machines EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(bench_machines PRIVATE tickbox_game)

@@ -1,0 +1,5 @@
+add_executable(tickbox_hashes main.cpp)
+target_link_libraries(tickbox_hashes PRIVATE tickbox_game)
+if(NOT TICKBOX_TESTS)
+  set_target_properties(tickbox_hashes PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
