@@ -14,6 +14,8 @@ using Ids = std::span<const EntityId>;
 
 Ids ids_of(const IdList& list) { return list ? Ids(*list) : Ids(); }
 
+}  // namespace
+
 /// Says which of a rising series of ids are in a sorted list.
 class IdCursor {
  public:
@@ -28,8 +30,6 @@ class IdCursor {
   Ids::iterator next_;
   Ids::iterator end_;
 };
-
-}  // namespace
 
 /// Writes one snapshot: the difference between what a feed's client has and what it is to have.
 class SnapshotFeed::Composer {
