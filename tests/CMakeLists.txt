@@ -13,3 +13,15 @@ add_test(NAME tutorial COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_list
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/install_test.sh
          ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
          -DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS})
+tickbox_tests(json protocol/json LINK tickbox_json)
+foreach(part game stream recording scenario)
+  tickbox_tests(${part} protocol/${part} LINK tickbox_scenario)
+endforeach()
+
+tickbox_tests(fuzz_targets fuzz LINK tickbox_scenario tickbox_wire)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+  add_executable(fuzz fuzz/targets.cpp fuzz/libfuzzer/entry.cpp)
+  target_link_libraries(fuzz PRIVATE tickbox_scenario tickbox_wire)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  target_compile_definitions(fuzz PRIVATE TICKBOX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()

@@ -14,14 +14,6 @@ bool is_name_character(char c) {
          c == '-';
 }
 
-/// The file's stem, made fit to be a name.
-std::string name_from_path(const std::filesystem::path& path) {
-  std::string name = path.stem().string().substr(0, kMaxNameLength);
-  std::replace_if(
-      name.begin(), name.end(), [](char c) { return !is_name_character(c); }, '_');
-  return name.empty() ? "game" : name;
-}
-
 LoadedGame read_game(const std::shared_ptr<GameFiles>& files, FileSource& source) {
   try {
     Game game = GameReader(files->main, source).read();
@@ -37,6 +29,13 @@ LoadedGame read_game(const std::shared_ptr<GameFiles>& files, FileSource& source
 bool is_valid_name(std::string_view name) {
   return !name.empty() && name.size() <= kMaxNameLength &&
          std::all_of(name.begin(), name.end(), is_name_character);
+}
+
+std::string name_from_path(const std::filesystem::path& path) {
+  std::string name = path.stem().string().substr(0, kMaxNameLength);
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return !is_name_character(c); }, '_');
+  return name.empty() ? "game" : name;
 }
 
 LoadedGame load_game_file(const std::filesystem::path& path) {

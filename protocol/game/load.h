@@ -26,5 +26,7 @@ LoadedGame load_game_text(std::string text, const std::filesystem::path& path = 
 
 /// A game's or a room's name is 1 to 64 of A-Z, a-z, 0-9, "_" and "-".
 bool is_valid_name(std::string_view name);
+/// A file's stem, made into such a name.
+std::string name_from_path(const std::filesystem::path& path);
 
 }  // namespace tickbox

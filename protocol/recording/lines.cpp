@@ -40,8 +40,14 @@ void write_sealed(std::string& out, std::string_view type, Value line,
   json.field("sum", to_hex(sum, kSumDigits)).end_line();
 }
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr bool kChecksSeals = false;  // or a fuzzer would never get past one
+#else
+constexpr bool kChecksSeals = true;
+#endif
+
 void check_seal(const Field& line) {
-  if (from_hex(line.required("sum").text()) != sum_of(line.object())) {
+  if (kChecksSeals && from_hex(line.required("sum").text()) != sum_of(line.object())) {
     line.fail("the line is damaged: it does not match its checksum");
   }
 }

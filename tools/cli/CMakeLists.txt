@@ -8,3 +8,19 @@ target_link_libraries(tickbox PRIVATE
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS TICKBOX_VERSION="${PROJECT_VERSION}"
   SKIP_UNITY_BUILD_INCLUSION ON)
+
+# build_in(CONSTANT FILE): defines a constant of built_in_files.h as the text of a file.
+function(build_in constant file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT ${constant}.cpp @ONLY CONTENT [[
+#include "tools/cli/built_in_files.h"
+const std::string_view tickbox::cli::@constant@ = R"json(@text@)json";
+]])
+  target_sources(tickbox PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${constant}.cpp)
+endfunction()
+
+build_in(kGameSchema ${PROJECT_SOURCE_DIR}/protocol/schema/game.schema.json)
+build_in(kScenarioSchema ${PROJECT_SOURCE_DIR}/protocol/schema/scenario.schema.json)
+build_in(kStarterGame ${CMAKE_CURRENT_SOURCE_DIR}/starter/game.json)
+build_in(kStarterScenario ${CMAKE_CURRENT_SOURCE_DIR}/starter/game.test.json)

@@ -7,13 +7,16 @@ std::unique_ptr<Subcommand> make_check();
 std::unique_ptr<Subcommand> make_cut();
 std::unique_ptr<Subcommand> make_diff();
 std::unique_ptr<Subcommand> make_health();
+std::unique_ptr<Subcommand> make_init();
 std::unique_ptr<Subcommand> make_replay();
 std::unique_ptr<Subcommand> make_run();
+std::unique_ptr<Subcommand> make_schema();
 std::unique_ptr<Subcommand> make_serve();
 std::unique_ptr<Subcommand> make_test();
 
 std::vector<SubcommandRow> subcommands() {
   return {
+      {"init", "Start a game, with a scenario", make_init},
       {"serve", "Host rooms", make_serve},
       {"check", "Find every error in games", make_check},
       {"run", "Simulate a game at full speed, with no network", make_run},
@@ -23,6 +26,7 @@ std::vector<SubcommandRow> subcommands() {
       {"cut", "Make a scenario out of a recording", make_cut},
       {"bots", "Play on a server with seeded players, and report", make_bots},
       {"health", "Ask the server on this machine whether it is up", make_health},
+      {"schema", "Print the JSON Schema of games or of scenarios", make_schema},
   };
 }
 

@@ -1,0 +1,29 @@
+#include "tools/cli/built_in_files.h"
+#include "tools/cli/command.h"
+#include "tools/cli/output.h"
+
+namespace tickbox::cli {
+namespace {
+
+class Schema final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    options.choice("KIND", kind_, {"game", "scenario"}, "Which schema").required();
+    options.example("tickbox schema game > game.schema.json",
+                    R"(Then name it in a game's "$schema", and editors complete the game)");
+  }
+
+  Exit run() override {
+    print(kind_ == "game" ? kGameSchema : kScenarioSchema);
+    return Exit::kDone;
+  }
+
+ private:
+  std::string kind_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_schema() { return std::make_unique<Schema>(); }
+
+}  // namespace tickbox::cli
