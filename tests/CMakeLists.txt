@@ -25,3 +25,8 @@ if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
   target_compile_definitions(fuzz PRIVATE TICKBOX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
+
+# The system's Python first, since that is where Debian puts pytest.
+find_program(TICKBOX_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME cli COMMAND ${TICKBOX_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/tools/cli)
+set_tests_properties(cli PROPERTIES ENVIRONMENT TICKBOX=$<TARGET_FILE:tickbox>)

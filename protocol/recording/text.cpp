@@ -43,7 +43,8 @@ RecordingText recording_text(std::string file, std::string bytes, std::size_t ma
 
 RecordingText open_recording(const std::filesystem::path& path) {
   RecordingText mapped = map_file(path);
-  if (mapped.lines.starts_with("{\"")) return mapped;
+  const bool needs_no_decoding = mapped.lines.starts_with("{\"") && !mapped.lines.ends_with('\r');
+  if (needs_no_decoding) return mapped;
   try {
     return recording_text(path.string(), read_file(path, kMaxUnpackedRecordingBytes));
   } catch (const InputError& error) {

@@ -9,6 +9,7 @@ namespace tickbox {
 namespace {
 
 constexpr double kMaxScale = 1e6;
+constexpr std::size_t kMaxTags = 1000;
 
 struct EntityDraft {
   const EntityContext& context;
@@ -17,6 +18,7 @@ struct EntityDraft {
 
 void read_tags(const Field& field, EntityDraft& draft) {
   std::vector<std::string>& tags = draft.def.tags;
+  if (field.list().size() > kMaxTags) field.fail("has more than the limit of 1000 tags");
   tags.clear();
   field.each_item([&](const Field& tag) {
     if (std::find(tags.begin(), tags.end(), tag.name()) == tags.end()) tags.push_back(tag.name());
