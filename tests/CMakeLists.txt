@@ -20,7 +20,7 @@ endforeach()
 
 tickbox_tests(fuzz_targets fuzz LINK tickbox_scenario tickbox_wire)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
-  add_executable(fuzz fuzz/targets.cpp fuzz/libfuzzer/entry.cpp)
+  add_executable(fuzz fuzz/seeds.cpp fuzz/targets.cpp fuzz/libfuzzer/entry.cpp)
   target_link_libraries(fuzz PRIVATE tickbox_scenario tickbox_wire)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
   target_compile_definitions(fuzz PRIVATE TICKBOX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

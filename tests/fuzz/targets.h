@@ -13,10 +13,11 @@ struct FuzzTarget {
   std::string_view name;
   /// Returns whether the input was accepted.
   bool (*run)(std::string_view bytes);
-  /// Inputs that it accepts, to start from.
-  std::vector<std::string> (*seeds)();
 };
 
 std::span<const FuzzTarget> fuzz_targets();
+
+/// Inputs that a target accepts, to start from.
+std::vector<std::string> fuzz_seeds(std::string_view target);
 
 }  // namespace tickbox

@@ -24,7 +24,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   }
   if (const char* corpus = std::getenv("TICKBOX_FUZZ_CORPUS")) {
     int count = 0;
-    for (const std::string& seed : chosen_target->seeds()) {
+    for (const std::string& seed : tickbox::fuzz_seeds(name)) {
       std::ofstream(std::string(corpus) + "/seed-" + std::to_string(++count)) << seed;
     }
   }

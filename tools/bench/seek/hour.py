@@ -1,9 +1,8 @@
-#!/usr/bin/env python3
 """Record an hour-long match, and measure its size and how long `replay --from` takes.
 
-    recording.py TICKBOX GAME
+Usage: hour.py TICKBOX [GAME]
 
-GAME runs at 60 ticks a second, with eight seats and a vector input called `move`.
+GAME, by default the arena, runs at 60 ticks a second, with eight seats and a vector input `move`.
 """
 
 import json
@@ -15,6 +14,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from scenes import playable_arena
 
 HOUR_TICKS = 60 * 3600
 PLAYERS = 8
@@ -45,11 +46,14 @@ def milliseconds(*command: object) -> float:
 
 
 def main() -> None:
-    if len(sys.argv) != 3:
+    if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    tickbox, game = sys.argv[1:]
+    tickbox = sys.argv[1]
     with tempfile.TemporaryDirectory() as folder:
         log, recording = Path(folder, "log.jsonl"), Path(folder, "hour.jsonl")
+        game = Path(sys.argv[2]) if len(sys.argv) == 3 else Path(folder, "arena.json")
+        if len(sys.argv) == 2:
+            game.write_text(json.dumps(playable_arena()))
         write_log(log)
         play = ("run", game, "--inputs", log, "--ticks", HOUR_TICKS, "--quiet")
         milliseconds(tickbox, *play, "--record", recording)
@@ -59,7 +63,7 @@ def main() -> None:
             milliseconds(tickbox, "replay", recording, "--from", tick, "--to", tick)
             for tick in farthest
         ]
-        print(f"an hour of {Path(game).stem}: {recording.stat().st_size / 1e6:.1f} MB")
+        print(f"an hour of {game.stem}: {recording.stat().st_size / 1e6:.1f} MB")
         print(
             f"{len(seeks)} seeks to the ticks farthest from a checkpoint: "
             f"median {statistics.median(seeks):.0f} ms, slowest {max(seeks):.0f} ms"
