@@ -7,6 +7,11 @@ target_compile_options(tickbox_options INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno
   -Wall -Wextra -Wshadow $<$<BOOL:${TICKBOX_WERROR}>:-Werror>)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 at -O3 sees an overlapping copy in any "literal" + std::string.
+  target_compile_options(tickbox_options INTERFACE -Wno-restrict)
+endif()
+
 # tickbox_library(NAME FOLDER [LINK targets...]): the sources directly in FOLDER, as tickbox_NAME.
 function(tickbox_library name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" LINK)

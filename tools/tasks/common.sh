@@ -74,7 +74,7 @@ configure() {
 }
 
 # compile FOLDER [TARGET...]
-compile() { ninja -C "$1" -j "$(cores)" "${@:2}" >&2; }
+compile() { ninja -C "$1" -j "$(cores)" -k 0 "${@:2}" >&2; }
 
 # run_tests FOLDER [CTEST_ARGUMENT...]
 run_tests() {
