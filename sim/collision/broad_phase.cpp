@@ -42,7 +42,7 @@ ProxyId BroadPhase::add(const Proxy& proxy, const Sweep& sweep, ProxyId next) {
                    .padding = shape.radius + margin_,
                    .next = next};
   boxes_[id] = swept_box(outlines_[id], sweep);
-  file(id, sweep);
+  file(id, proxy.kind == BodyKind::kStatic ? boxes_[id] : roomy_box(id, sweep));
   if (proxy.awake) refresh(id);
   return id;
 }
@@ -63,23 +63,34 @@ void BroadPhase::refresh(ProxyId id) {
   stale_[id] = 1;
 }
 
-void BroadPhase::refile(ProxyId id, const Sweep& sweep) {
-  unfile(id);
-  file(id, sweep);
-  refresh(id);
+Aabb BroadPhase::roomy_box(ProxyId id, const Sweep& sweep) const {
+  const float stride = std::max(std::abs(sweep.shift.x), std::abs(sweep.shift.y));
+  const float most = kMaxLookaheadMeters * units_per_meter_;
+  Sweep ahead = sweep;
+  ahead.shift *= stride * kLookaheadSteps > most ? most / stride : kLookaheadSteps;
+  ahead.turn *= kLookaheadSteps;
+  return grown(merged(boxes_[id], swept_box(outlines_[id], ahead)), kRoomMeters * units_per_meter_);
 }
 
-void BroadPhase::file(ProxyId id, const Sweep& sweep) {
+void BroadPhase::refile() {
+  for_each_forewarned(
+      std::span(outgrown_),
+      [this](const Outgrown& soon) {
+        const Filing& filing = filings_[soon.id];
+        shelves_[filing.shelf].grid.expect_removal(filing.ticket);
+        shelves_[filing.shelf].grid.expect_change(soon.box);
+        prefetch(proxies_[soon.id], outlines_[soon.id]);
+      },
+      [this](const Outgrown& outgrown) {
+        unfile(outgrown.id);
+        file(outgrown.id, outgrown.box);
+        refresh(outgrown.id);
+      });
+  outgrown_.clear();
+}
+
+void BroadPhase::file(ProxyId id, const Aabb& box) {
   const Proxy& proxy = proxies_[id];
-  Aabb box = boxes_[id];
-  if (proxy.kind != BodyKind::kStatic) {
-    Sweep ahead = sweep;
-    const float stride = std::max(std::abs(sweep.shift.x), std::abs(sweep.shift.y));
-    const float most = kMaxLookaheadMeters * units_per_meter_;
-    ahead.shift *= stride * kLookaheadSteps > most ? most / stride : kLookaheadSteps;
-    ahead.turn *= kLookaheadSteps;
-    box = grown(merged(box, swept_box(outlines_[id], ahead)), kRoomMeters * units_per_meter_);
-  }
   const std::uint32_t shelf = shelf_for(proxy, box);
   shelves_[shelf].layers |= proxy.filter.layer;
   filings_[id] = {shelves_[shelf].grid.add(box, id), shelf};
@@ -112,24 +123,51 @@ std::uint32_t BroadPhase::shelf_for(const Proxy& proxy, const Aabb& box) {
 
 void BroadPhase::update_pairs() {
   if (stale_ids_.empty()) return;
-  for (const ProxyId id : stale_ids_) {
-    if (filings_[id].ticket != 0) find_pairs_of(id);
+  constexpr std::size_t kAtOnce = 128;  // their walks fit the fastest cache
+  for (std::size_t done = 0; done < stale_ids_.size(); done += kAtOnce) {
+    find_pairs_of(std::span(stale_ids_).subspan(done, std::min(kAtOnce, stale_ids_.size() - done)));
   }
   for (PairList& list : pairs_) merge_found(list);
   for (const ProxyId id : stale_ids_) stale_[id] = 0;
   stale_ids_.clear();
 }
 
-void BroadPhase::find_pairs_of(ProxyId id) {
-  const Proxy& own = proxies_[id];
-  const Among among = own.awake ? Among::kAll : Among::kMoving;
-  query(outlines_[id].filed, own.filter.mask, among, [&](ProxyId other_id) {
+void BroadPhase::find_pairs_of(std::span<const ProxyId> ids) {
+  for (const ProxyId id : ids) prefetch(proxies_[id], outlines_[id], filings_[id]);
+  survey_.answers.clear();
+  for (const Shelf& shelf : shelves_) {
+    for (const ProxyId id : ids) {
+      const Proxy& own = proxies_[id];
+      if (filings_[id].ticket != 0 &&
+          shelf.may_hold(own.filter.mask, own.awake ? Among::kAll : Among::kMoving)) {
+        survey_.ask(shelf.grid, outlines_[id].filed, id);
+      }
+    }
+    survey_.finish(shelf.grid);
+  }
+
+  for (const auto& answer : survey_.answers) prefetch(proxies_[answer.item]);
+  for (const auto [id, other_id] : survey_.answers) {
+    const Proxy& own = proxies_[id];
     const Proxy& other = proxies_[other_id];
-    if (!may_meet(own, other) || !(own.awake || other.awake)) return;
+    if (!may_meet(own, other) || !(own.awake || other.awake)) continue;
     pairs_[static_cast<std::size_t>(pair_kind(own, other))].found.push_back(
         own.serial < other.serial ? Pair{pair_key(own.serial, other.serial), id, other_id}
                                   : Pair{pair_key(other.serial, own.serial), other_id, id});
-  });
+  }
+}
+
+std::span<const Pair> BroadPhase::overlapping_pairs(PairKind kind) {
+  const std::vector<Pair>& pairs = pairs_[static_cast<std::size_t>(kind)].current;
+  if (overlapping_.size() < pairs.size()) overlapping_.resize(pairs.size());
+  std::size_t kept = 0;
+  for_each_forewarned(
+      std::span(pairs), [this](const Pair& soon) { prefetch(boxes_[soon.b]); },
+      [&](const Pair& pair) {
+        overlapping_[kept] = pair;
+        kept += static_cast<std::size_t>(overlaps(boxes_[pair.a], boxes_[pair.b]));
+      });
+  return std::span(overlapping_).first(kept);
 }
 
 void BroadPhase::merge_found(PairList& list) const {

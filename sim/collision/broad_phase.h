@@ -6,11 +6,12 @@
 
 #include "sim/collision/grid.h"
 #include "sim/collision/proxy.h"
+#include "sim/math/prefetch.h"
 
 namespace tickbox {
 
 /// Which proxies a query looks at.
-enum class Among : std::uint8_t { kStatic = 1, kMoving = 2, kAll = 3 };
+enum class Among : std::uint8_t { kStatic, kMoving, kAll };
 
 /// Finds the pairs of pieces that are near each other.
 ///
@@ -26,24 +27,27 @@ class BroadPhase {
   ProxyId add(const Proxy& proxy, const Sweep& sweep, ProxyId next);
   void remove(ProxyId id);
 
-  /// Fits the boxes of a body's proxies, from `first` on, to its sweep.
+  /// Fits the boxes of a body's proxies, from `first` on, to its sweep. Call `refile` before the
+  /// next query.
   void fit(ProxyId first, const Sweep& sweep) {
     for (ProxyId id = first; id != 0; id = outlines_[id].next) {
       boxes_[id] = swept_box(outlines_[id], sweep);
-      if (!contains(outlines_[id].filed, boxes_[id])) refile(id, sweep);
+      if (!contains(outlines_[id].filed, boxes_[id]))
+        outgrown_.push_back({id, roomy_box(id, sweep)});
     }
   }
+  void refile();
+  void expect_fit(ProxyId id) const { prefetch(outlines_[id], boxes_[id]); }
 
   void set_awake(ProxyId id, bool awake);
   /// Makes the proxy look for its neighbours again.
   void refresh(ProxyId id);
-  /// Brings `pairs` up to date with all that was done above.
+  /// Brings the pairs up to date with all that was done above.
   void update_pairs();
 
-  /// By key: every pair that may meet, has an awake side and whose boxes overlap; and some more.
-  std::span<const Pair> pairs(PairKind kind) const {
-    return pairs_[static_cast<std::size_t>(kind)].current;
-  }
+  /// By key: the pairs that may meet, have an awake side and whose boxes overlap. The list lasts
+  /// until the next call.
+  std::span<const Pair> overlapping_pairs(PairKind kind);
 
   const Proxy& proxy(ProxyId id) const { return proxies_[id]; }
   const Aabb& box(ProxyId id) const { return boxes_[id]; }
@@ -54,8 +58,7 @@ class BroadPhase {
   template <class Visit>
   void query(const Aabb& box, LayerBits mask, Among among, Visit&& visit) const {
     for (const Shelf& shelf : shelves_) {
-      const bool wanted = (static_cast<unsigned>(shelf.among) & static_cast<unsigned>(among)) != 0;
-      if (!wanted || (shelf.layers & mask) == 0) continue;
+      if (!shelf.may_hold(mask, among)) continue;
       shelf.grid.query(box, [&](ProxyId id) {
         if ((proxies_[id].filter.layer & mask) != 0) visit(id);
       });
@@ -85,6 +88,15 @@ class BroadPhase {
     int level;
     LayerBits layers;  // of all that it holds
     Grid grid;
+
+    bool may_hold(LayerBits mask, Among wanted) const {
+      return (layers & mask) != 0 && (wanted == Among::kAll || wanted == among);
+    }
+  };
+
+  struct Outgrown {
+    ProxyId id = 0;
+    Aabb box;  // to be filed under
   };
 
   struct PairList {
@@ -105,11 +117,11 @@ class BroadPhase {
     return std::bit_cast<Aabb>(twice(sweep.centre) + reach * kOutward);
   }
 
-  void refile(ProxyId id, const Sweep& sweep);
-  void file(ProxyId id, const Sweep& sweep);
+  Aabb roomy_box(ProxyId id, const Sweep& sweep) const;
+  void file(ProxyId id, const Aabb& box);
   void unfile(ProxyId id);
   std::uint32_t shelf_for(const Proxy& proxy, const Aabb& box);
-  void find_pairs_of(ProxyId id);
+  void find_pairs_of(std::span<const ProxyId> ids);
   void merge_found(PairList& list) const;
 
   float units_per_meter_;
@@ -124,8 +136,11 @@ class BroadPhase {
 
   std::vector<ProxyId> free_ids_;
   std::vector<ProxyId> stale_ids_;
+  std::vector<Outgrown> outgrown_;
   std::vector<Shelf> shelves_;
-  std::array<PairList, 2> pairs_;
+  Grid::Survey survey_;
+  std::array<PairList, 2> pairs_;  // by PairKind: those whose filed boxes overlap
+  std::vector<Pair> overlapping_;
 };
 
 }  // namespace tickbox

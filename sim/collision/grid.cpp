@@ -37,6 +37,28 @@ void Grid::remove(Ticket ticket) {
   });
 }
 
+// Nothing here branches on what it loads, or the loads could not run ahead.
+void Grid::Survey::finish(const Grid& grid) {
+  for (Walk& walk : walks_) walk.at = grid.heads_[walk.at];
+  while (!walks_.empty()) {
+    std::size_t answered = answers.size();
+    std::size_t walking = 0;
+    answers.resize(answered + walks_.size());
+    for (const Walk& walk : walks_) __builtin_prefetch(&grid.nodes_[walk.at]);
+    for (const Walk walk : walks_) {
+      const Node& node = grid.nodes_[walk.at];
+      answers[answered] = {walk.asker, node.item};
+      answered += static_cast<std::size_t>(walk.at != 0) &
+                  static_cast<std::size_t>(node.answers(walk.box, walk.edges));
+      walks_[walking] = walk;
+      walks_[walking].at = node.next;
+      walking += static_cast<std::size_t>(node.next != 0);
+    }
+    answers.resize(answered);
+    walks_.resize(walking);
+  }
+}
+
 std::uint32_t Grid::take_node() {
   ++living_nodes_;
   if (free_node_ == 0) {

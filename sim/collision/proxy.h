@@ -13,7 +13,7 @@ using Slot = std::uint32_t;
 using ProxyId = std::uint32_t;
 
 /// One piece of one body, as the broad phase knows it.
-struct Proxy {
+struct alignas(32) Proxy {
   const Piece* piece = nullptr;
   Slot body = 0;
   /// Rises with the entity's id, then with the piece's place in its figure. It is saved, and it is

@@ -18,16 +18,30 @@ inline Contact new_contact(const Stage& stage, const Pair& pair, PairKind kind) 
           .whole = a.piece->whole && b.piece->whole};
 }
 
+/// Fetches the proxies of a pair well ahead, and the bodies of one whose proxies have come by now.
+[[gnu::always_inline]] inline void ready_pairs_after(const Stage& stage,
+                                                     std::span<const Pair> rest) {
+  constexpr std::size_t kLead = 8;
+  if (rest.size() <= kLead) return;
+  const BroadPhase& broad_phase = stage.broad_phase;
+  prefetch(broad_phase.proxy(rest[kLead].a), broad_phase.proxy(rest[kLead].b));
+  const Slot a = broad_phase.proxy(rest[kLead / 2].a).body;
+  const Slot b = broad_phase.proxy(rest[kLead / 2].b).body;
+  prefetch(stage.bodies.motion[a], stage.bodies.traits[a], stage.bodies.motion[b],
+           stage.bodies.traits[b]);
+}
+
 /// Walks this step's pairs beside the last step's contacts; both are sorted by key.
 /// `meet(pair, contact or null)` says whether the pair has a contact still, and `lose(contact)`
 /// gets each that has none.
 template <class Meet, class Lose>
 void walk_pairs(Stage& stage, PairKind kind, Meet&& meet, Lose&& lose) {
-  const BroadPhase& broad_phase = stage.broad_phase;
   const std::vector<Contact>& contacts = stage.contacts.active(kind);
+  const std::span<const Pair> pairs = stage.broad_phase.overlapping_pairs(kind);
   auto old = contacts.begin();
-  for (const Pair& pair : broad_phase.pairs(kind)) {
-    if (!overlaps(broad_phase.box(pair.a), broad_phase.box(pair.b))) continue;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    ready_pairs_after(stage, pairs.subspan(i));
+    const Pair& pair = pairs[i];
     while (old != contacts.end() && old->key < pair.key) lose(*old++);
     const Contact* before = old != contacts.end() && old->key == pair.key ? &*old++ : nullptr;
     if (!meet(pair, before) && before != nullptr) lose(*before);

@@ -27,7 +27,8 @@ float within(float value, float least, float most) {
 
 Solver::Solver(const Tuning& tuning)
     : kernels_(kernels_for(tuning.settings.instruction_set)),
-      softness_(Softness::of(kContactCyclesPerSubstep / tuning.substep_dt, kContactDamping, tuning.substep_dt)) {}
+      softness_(Softness::of(kContactCyclesPerSubstep / tuning.substep_dt, kContactDamping,
+                             tuning.substep_dt)) {}
 
 void Solver::reset(Bodies& all) {
   bodies.reset(all);
@@ -126,8 +127,15 @@ void Solver::solve(Stage& stage) {
 
 void Solver::hand_back(Stage& stage) const {
   constexpr float kLeast = 1e-12F;
+  constexpr std::size_t kLead = 8;
   const Tuning& tuning = stage.tuning;
   for (std::size_t i = 1; i < bodies.slots.size(); ++i) {
+    const Slot soon = bodies.slots[std::min(i + kLead, bodies.slots.size() - 1)];
+    prefetch(stage.bodies.motion[soon], stage.bodies.traits[soon]);
+    stage.broad_phase.expect_fit(
+        stage.bodies.traits[bodies.slots[std::min(i + kLead / 2, bodies.slots.size() - 1)]]
+            .first_proxy);
+
     const Slot slot = bodies.slots[i];
     if (!stage.bodies.traits[slot].dynamic()) continue;
     const auto linear = [&](Quad quad) {
@@ -139,8 +147,9 @@ void Solver::hand_back(Stage& stage) const {
     motion.spin = within(bodies.velocities[i][2], kLeast, tuning.max_spin);
     motion.shift = linear(bodies.displacements[i]);
     motion.turn = within(bodies.displacements[i][2], kLeast, tuning.max_spin);
-    stage.fit(slot);
+    stage.broad_phase.fit(stage.bodies.traits[slot].first_proxy, motion);
   }
+  stage.broad_phase.refile();
 }
 
 }  // namespace tickbox

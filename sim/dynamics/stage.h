@@ -27,7 +27,10 @@ struct Stage {
   std::vector<Slot> forced;        // the bodies with a force on them
 
   /// Call after changing a body's sweep.
-  void fit(Slot slot) { broad_phase.fit(bodies.traits[slot].first_proxy, bodies.motion[slot]); }
+  void fit(Slot slot) {
+    broad_phase.fit(bodies.traits[slot].first_proxy, bodies.motion[slot]);
+    broad_phase.refile();
+  }
 
   SweptShape swept_shape(const Proxy& proxy) const {
     return {proxy.piece->shape, bodies.motion[proxy.body], proxy.arm};

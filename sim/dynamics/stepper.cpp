@@ -109,6 +109,7 @@ void Stepper::plan(std::size_t first) {
     motion.turn = motion.spin * dt;
     stage_.broad_phase.fit(traits.first_proxy, motion);
   }
+  stage_.broad_phase.refile();
 }
 
 void Stepper::find_contacts() {
