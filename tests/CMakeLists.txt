@@ -7,6 +7,11 @@ tickbox_tests(sim sim LINK tickbox_game tickbox_stream)
 tickbox_tests(maps protocol/maps LINK tickbox_game)
 tickbox_tests(embed protocol/embed LINK tickbox::tickbox)
 
+foreach(simd widest baseline)
+  add_test(NAME pinned_${simd}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/determinism/check $<TARGET_FILE:tickbox_hashes>)
+  set_tests_properties(pinned_${simd} PROPERTIES ENVIRONMENT TICKBOX_SIMD=${simd})
+endforeach()
 add_test(NAME examples COMMAND tickbox test ${PROJECT_SOURCE_DIR}/examples)
 add_test(NAME tutorial COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_listings.py
          ${PROJECT_SOURCE_DIR}/docs/tutorial.md $<TARGET_FILE:tickbox>)

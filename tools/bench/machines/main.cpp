@@ -57,35 +57,35 @@ struct Contestant {
 };
 
 void compare_machines() {
-  const std::string timer = R"({"every": 1, "do": "self.vars.beats = self.vars.beats + 1"})";
-  const std::string count_hit = R"("do": "self.vars.hits = self.vars.hits + 1"})";
-  const std::string waiting = R"({"after": 60, "do": "self:despawn()"
-}
-, {"on": "collision_begin", "with": "hero", )" + count_hit;
+  const std::string timer = R"({"every": 1, "do": "self.vars.beats = self.vars.beats + 1"}, )";
+  const auto on_hit = [](const std::string& with) {
+    return R"({"on": "collision_begin", "do": "self.vars.hits = self.vars.hits + 1")" + with + '}';
+  };
   std::vector<Contestant> all;
   all.emplace_back("no machines", "");
-  all.emplace_back("a timer and a collision rule, neither due", waiting);
+  all.emplace_back(
+      "a timer and a collision rule, neither due",
+      R"({"after": 60, "do": "self.vars.beats = 1"}, )" + on_hit(R"(, "with": "hero")"));
   all.emplace_back("a timer each second, a rule for wall hits",
-                   timer + R"(, {"on": "collision_begin", "with": "wall", )" + count_hit);
-  all.emplace_back("a timer each second, a rule for every hit",
-                   timer + R"(, {"on": "collision_begin", )" + count_hit);
+                   timer + on_hit(R"(, "with": "wall")"));
+  all.emplace_back("a timer each second, a rule for every hit", timer + on_hit(""));
   all.emplace_back("an untriggered distance rule",
-                   R"({"if": "self:distance(world.nearest(self.position, 'hero')) < 3", "do": "self:despawn()"
-})");
+                   R"({"if": "self:distance(world.nearest(self.position, 'hero')) < 3",
+                       "do": "self.vars.near = true"})");
   for (int round = 0; round < kRounds; ++round) {
-  for (Contestant& each : all) each.play_round();
-}
+    for (Contestant& each : all) each.play_round();
+  }
 
-constexpr double kTicks = kRounds * kTicksARound;
-std::printf("%-44s %9s %7s %12s %9s\n", "10,000 entities, each with", "ms a tick", "added",
-            "rules a tick", "ns a rule");
-for (const Contestant& each : all) {
-  const double added_ms = each.total_ms - all.front().total_ms;
-  const auto rules = static_cast<double>(each.simulation.script_calls());
-  std::printf("%-44s %9.3f %6.1f%% %12.0f", each.name, each.total_ms / kTicks,
-              100 * added_ms / all.front().total_ms, rules / kTicks);
-  rules > 0 ? std::printf(" %9.0f\n", added_ms * 1e6 / rules) : std::puts("");
-}
+  constexpr double kTicks = kRounds * kTicksARound;
+  std::printf("%-44s %9s %7s %12s %9s\n", "10,000 entities, each with", "ms a tick", "added",
+              "rules a tick", "ns a rule");
+  for (const Contestant& each : all) {
+    const double added_ms = each.total_ms - all.front().total_ms;
+    const auto rules = static_cast<double>(each.simulation.script_calls());
+    std::printf("%-44s %9.3f %6.1f%% %12.0f", each.name, each.total_ms / kTicks,
+                100 * added_ms / all.front().total_ms, rules / kTicks);
+    rules > 0 ? std::printf(" %9.0f\n", added_ms * 1e6 / rules) : std::puts("");
+  }
 }
 
 }  // namespace
