@@ -12,8 +12,8 @@ constexpr float kMaxCellsLong =
 constexpr int kMaxLevel = 60;
 
 constexpr float kRoomMeters = 0.08F;  // around a moving box, on every side
-constexpr float kLookaheadSteps = 12;
-constexpr float kMaxLookaheadMeters = 2;
+constexpr float kLookaheadSteps = 16;
+constexpr float kMaxLookaheadMeters = 3;
 
 }  // namespace
 
