@@ -13,6 +13,7 @@ std::unique_ptr<Subcommand> make_run();
 std::unique_ptr<Subcommand> make_schema();
 std::unique_ptr<Subcommand> make_serve();
 std::unique_ptr<Subcommand> make_test();
+std::unique_ptr<Subcommand> make_view();
 
 std::vector<SubcommandRow> subcommands() {
   return {
@@ -22,6 +23,7 @@ std::vector<SubcommandRow> subcommands() {
       {"run", "Simulate a game at full speed, with no network", make_run},
       {"test", "Run scenarios", make_test},
       {"replay", "Play a recording, checking each tick's hash", make_replay},
+      {"view", "Watch a recording in a browser", make_view},
       {"diff", "Find the first tick at which two recordings differ", make_diff},
       {"cut", "Make a scenario out of a recording", make_cut},
       {"bots", "Play on a server with seeded players, and report", make_bots},

@@ -2,8 +2,12 @@ import { freshContext, part } from "../dom.js";
 import { eventColor } from "../palette.js";
 import { fetchMarks, type Marks, type Summary } from "./reel.js";
 
-/** The rows of the strip, from the top. Any other type of event goes in a last one. */
-const ROWS = [["match"], ["score", "custom"], ["state", "spawn", "despawn"]];
+/** The rows of the strip, from the top. Collisions go in a last one. */
+const ROWS = [
+  ["match", "join", "leave", "disconnect", "reconnect", "script_error"],
+  ["score", "custom"],
+  ["state", "spawn", "despawn"],
+];
 const ROW_HEIGHT = 7;
 const HOVER_PX = 3;
 
@@ -36,7 +40,7 @@ export async function markEvents({ first, last }: Summary): Promise<void> {
 
   while (through < last) {
     const found = await fetchMarks(through);
-    marks.push(...found.marks);
+    marks.push(...found.marks.filter(([, type]) => type !== "collision_end"));
     through = found.through;
     draw();
   }

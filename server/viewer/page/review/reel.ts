@@ -1,16 +1,13 @@
-// A recording as `tickbox view` serves it. tools/cli/view describes the requests.
+// A recording as `tickbox view` serves it. recording_site.h describes the requests.
 
-import {
-  type GameEvent,
-  type ServerMessage,
-  type State,
-  type Welcome,
-  World,
-} from "tickbox-client";
+import { type GameEvent, type Snapshot, type State, type Welcome, World } from "tickbox-client";
 
 /** Playback asks for more when less than this much of it is loaded. */
 const READ_AHEAD_SECONDS = 0.6;
-const MAX_KEPT_TICKS_BEHIND = 60;
+const PAUSED_READ_AHEAD_TICKS = 15;
+const MAX_KEPT_STATES_BEHIND = 60;
+/** After a jump, the log shows the events of this long before. */
+const RECAP_SECONDS = 2;
 
 export interface Summary {
   name: string;
@@ -71,12 +68,12 @@ export class Reel {
     if (this.loading) return;
     const { tick_rate } = this.summary.welcome;
     const stride = Math.max(1, Math.floor((speed * tick_rate) / 60));
-    const ahead = Math.ceil(READ_AHEAD_SECONDS * speed * tick_rate);
+    const ahead = Math.ceil(READ_AHEAD_SECONDS * speed * tick_rate) || PAUSED_READ_AHEAD_TICKS;
     const exact = this.states.some((state) => state.tick === tick);
     if (!this.covers(tick) || (speed === 0 && !exact) || (speed > 0 && stride < this.stride)) {
       void this.load(Math.floor(tick), ahead, stride, false);
-    } else if (this.end < Math.min(tick + ahead, this.summary.last)) {
-      const keptFrom = tick - MAX_KEPT_TICKS_BEHIND * stride;
+    } else if (speed > 0 && this.end < Math.min(tick + ahead, this.summary.last)) {
+      const keptFrom = tick - MAX_KEPT_STATES_BEHIND * stride;
       this.states = this.states.filter((state) => state.tick >= keptFrom);
       this.events = this.events.filter((event) => event.tick >= keptFrom);
       void this.load(this.end, ahead, stride, true);
@@ -87,13 +84,18 @@ export class Reel {
   private async load(from: number, ticks: number, stride: number, append: boolean): Promise<void> {
     this.loading = true;
     try {
-      const to = Math.min(from + ticks, this.summary.last);
-      const response = await ask(`/frames?from=${from}&to=${to}&every=${stride}`);
+      const { last, welcome } = this.summary;
+      const since = append ? from : Math.max(0, from - RECAP_SECONDS * welcome.tick_rate);
+      const to = Math.min(from + ticks, last);
+      const response = await ask(`/frames?since=${since}&from=${from}&to=${to}&every=${stride}`);
       const lines = (await response.text()).trimEnd().split("\n");
-      const messages = lines.map((line) => JSON.parse(line) as ServerMessage);
-      const world = new World("delta", this.summary.welcome.tick_rate);
-      const states = messages.flatMap((m) => (m.type === "snapshot" ? world.apply(m) : []));
-      const events = messages.filter(({ type }) => type !== "snapshot") as GameEvent[];
+      const messages = lines.map((line) => JSON.parse(line) as Snapshot | GameEvent);
+      const events = messages.filter((message) => message.type !== "snapshot");
+      const world = new World("delta", welcome.tick_rate);
+      // The ticks are counted here, since a match of another revision may have stopped early.
+      const states = messages
+        .filter((message) => message.type === "snapshot")
+        .map((snapshot, n) => world.apply({ ...snapshot, tick: Math.min(from + n * stride, to) }));
       const isNew = ({ tick }: { tick: number }) => tick > from;
       this.states = append ? [...this.states, ...states.filter(isNew)] : states;
       this.events = append ? [...this.events, ...events.filter(isNew)] : events;

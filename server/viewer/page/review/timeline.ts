@@ -56,8 +56,8 @@ class Timeline {
   }
 
   private noteEvents(tick: number): void {
-    if (tick < this.notedTick || !this.reel.covers(this.notedTick + 1)) {
-      if (tick === this.notedTick) return;
+    if (tick === this.notedTick) return;
+    if (tick < this.notedTick || !this.reel.covers(this.notedTick)) {
       this.scene.forget();
       this.notedTick = -Infinity;
     }

@@ -1,0 +1,55 @@
+#include <iostream>
+
+#include "server/host/routes.h"
+#include "server/net/http_server.h"
+#include "server/viewer/assets.h"
+#include "server/viewer/review/recording_site.h"
+#include "tools/cli/server_options.h"
+
+namespace tickbox::cli {
+namespace {
+
+HttpResponse answer_visitor(RecordingSite& site, const HttpRequest& request) {
+  // The page tells a recording from a live server by its own address.
+  if (request.path == "/" && !request.parameter("recording")) {
+    return {.status = 302, .headers = {{"Location", "?recording=1"}}};
+  }
+  std::optional<HttpResponse> response = site.answer(request);
+  return response ? *std::move(response) : viewer_response(request);
+}
+
+class View final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    options.text("RECORDING", path_, "A recording, plain or compressed").required();
+    options.text("--host", address_.host, "Address to listen on");
+    options.integer("--port", address_.port, 0, 65535, "Port to listen on; 0 picks a free one");
+    options.example("tickbox view match.jsonl", "Then open the address that it prints");
+  }
+
+  Exit run() override {
+    if (!find_viewer_asset("/")) throw InputError("this tickbox was built without its viewer");
+    prepare_for_sockets();
+    RecordingSite site(open_recording(path_),
+                       [](const std::string& text) { std::cerr << "warning: " << text << '\n'; });
+    EventLoop loop;
+    const HttpServer server(loop, address_, [&site](const HttpRequest& request) {
+      return answer_visitor(site, request);
+    });
+    loop.on_stop_signal([&loop](int /*signal*/) { loop.stop(); });
+    print_listening(server.address());
+    std::cerr << "open " << server.address().from_this_machine().url() << '\n';
+    loop.run();
+    return Exit::kDone;
+  }
+
+ private:
+  std::string path_;
+  Address address_{.port = kDefaultPort + 1};  // so that it can run beside a server
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_view() { return std::make_unique<View>(); }
+
+}  // namespace tickbox::cli
