@@ -1,4 +1,4 @@
-import type { Collider, Entity, Welcome } from "tickbox-client";
+import type { Collider, Entity, Player, State, Welcome } from "tickbox-client";
 
 export const GROUND = "#0a0e1a";
 export const ACCENT = "#5eead4";
@@ -21,7 +21,7 @@ const EVENT_COLORS: Record<string, string | undefined> = {
 };
 
 /** The nth of a few colours that are easy to tell apart, counting from 1. */
-export function hue(n: number): string {
+function hue(n: number): string {
   return HUES[(n + HUES.length - 1) % HUES.length] ?? SLATE;
 }
 
@@ -40,6 +40,12 @@ function isColor(value: unknown): value is string {
     validity.set(value, valid);
   }
   return valid;
+}
+
+/** That of the player's entity, if it has a `color` var. */
+export function playerColor(player: Player, state: State): string {
+  const color = state.entities.get(player.entity ?? 0)?.vars?.color;
+  return isColor(color) ? color : hue(player.id);
 }
 
 /** The colours of one game. */

@@ -2,7 +2,7 @@
 
 import { isSimulating, type Player, type State, type Welcome } from "tickbox-client";
 import { html, part, show, swatch } from "../dom.js";
-import { hue } from "../palette.js";
+import { playerColor } from "../palette.js";
 import { formatFields, formatValue, playerName } from "../text.js";
 
 const MAX_PLAYERS_SHOWN = 12;
@@ -11,19 +11,21 @@ function entry(title: (Node | string)[], { score, vars }: Partial<Player>, away 
   const points = html("span", { class: "score" }, formatValue(score ?? 0));
   return html(
     "div",
-    { class: away ? "away" : undefined },
+    { class: away ? "card away" : "card" },
     html("div", { class: "row" }, ...title, points),
     html("div", { class: "vars" }, formatFields(vars ?? {})),
   );
 }
 
 /** `own` is the id of the page's player. */
-export function showScores({ players, match }: State, own: number | null): void {
+export function showScores(state: State, own: number | null): void {
+  const { players, match } = state;
   const ranked = [...players]
     .sort((a, b) => b.score - a.score || a.id - b.id)
     .filter((player, rank) => rank < MAX_PLAYERS_SHOWN || player.id === own)
     .map((player) => {
-      const title = [swatch(hue(player.id)), html("span", { class: "name" }, playerName(player))];
+      const name = html("span", { class: "name" }, playerName(player));
+      const title = [swatch(playerColor(player, state)), name];
       if (player.id === own) title.push(html("span", { class: "muted" }, "you"));
       return entry(title, player, player.connected === false);
     });

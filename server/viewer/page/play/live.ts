@@ -97,7 +97,7 @@ class Visit {
   private showStatus(): void {
     const { client } = this;
     if (client.status !== "connected") showStatus(client.status, false);
-    else showStatus(client.welcome.player === null ? "watching" : "playing", true);
+    else showStatus(client.welcome.player === null ? "watching" : "connected", true);
   }
 }
 

@@ -64,7 +64,7 @@ export class Backdrop {
         const { sensor, chain, one_way } = outline.collider;
         const color = this.palette.of(entity, outline.collider);
         if (sensor || chain || one_way) {
-          paintOutline(context, outline, color, 1 / camera.zoom, false);
+          paintOutline(context, outline, color, 1 / camera.zoom, "plain");
           continue;
         }
         const solid = solids.get(color) ?? new Path2D();
@@ -79,15 +79,14 @@ export class Backdrop {
 
 /** The fill covers the inner half of the stroke, so tiles that touch look like one piece. */
 function paintSolid(context: CanvasRenderingContext2D, path: Path2D, color: string): void {
-  context.globalAlpha = 0.8;
+  context.globalAlpha = 1;
   context.lineJoin = "round";
   context.lineWidth = 2.5 * devicePixelRatio;
   context.strokeStyle = color;
   context.stroke(path);
-  context.globalAlpha = 1;
   context.fillStyle = GROUND;
   context.fill(path);
-  context.globalAlpha = 0.24;
+  context.globalAlpha = 0.3;
   context.fillStyle = color;
   context.fill(path);
 }

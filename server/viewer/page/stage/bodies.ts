@@ -7,7 +7,10 @@ import { figureOf, type Outline } from "./figure.js";
 const CROWD = 1200;
 /** With fewer than this, players and pickups glow. */
 const FEW = 200;
-const SMALL_SENSOR_PX = 26;
+const SMALL_SENSOR_PX = 40;
+
+/** A "thing" is a small sensor, such as a pickup or a bullet, which dashes would only blur. */
+export type Look = "plain" | "lit" | "thing";
 
 /** Paints a collider in the context's current frame, in which a pixel measures `pixel`. */
 export function paintOutline(
@@ -15,16 +18,16 @@ export function paintOutline(
   { collider, path, corners }: Outline,
   color: string,
   pixel: number,
-  lit: boolean,
+  look: Look,
 ): void {
   context.fillStyle = context.strokeStyle = color;
   context.lineJoin = context.lineCap = "round";
   const solidity = collider.sensor ? 0.09 : collider.one_way ? 0.16 : 0.42;
-  context.globalAlpha = lit ? solidity + 0.3 : solidity;
+  context.globalAlpha = look === "lit" ? solidity + 0.3 : solidity;
   if (!collider.chain) context.fill(path);
   context.globalAlpha = collider.one_way ? 0.45 : 1;
   context.lineWidth = (collider.chain ? 2.5 : 1.5) * pixel;
-  if (collider.sensor) context.setLineDash([5 * pixel, 4 * pixel]);
+  if (collider.sensor && look !== "thing") context.setLineDash([5 * pixel, 4 * pixel]);
   context.stroke(path);
   if (collider.sensor) context.setLineDash([]);
   if (!collider.one_way) return;
@@ -82,11 +85,10 @@ export class BodyPainter {
     for (const outline of outlines) {
       const { collider } = outline;
       const color = this.palette.of(entity, collider);
-      // Pickups and bullets are sensors too, but things rather than zones.
       const thing = collider.sensor && radius < SMALL_SENSOR_PX * pixel;
       if (mayGlow && (thing || (entity.owner && !collider.sensor))) glow(context, outline, color);
-      const lit = collider.sensor ? touched : Boolean(entity.owner);
-      paintOutline(context, outline, color, pixel, lit);
+      const lit = collider.sensor && touched;
+      paintOutline(context, outline, color, pixel, lit ? "lit" : thing ? "thing" : "plain");
       if (collider.circle && !collider.sensor && angle !== 0) drawSpoke(context, outline);
     }
   }
@@ -108,7 +110,7 @@ export class BodyPainter {
 
 function glow(context: CanvasRenderingContext2D, { path }: Outline, color: string): void {
   context.save();
-  context.globalAlpha = 0.55;
+  context.globalAlpha = 0.45;
   context.shadowBlur = 16 * devicePixelRatio;
   context.shadowColor = context.fillStyle = color;
   context.fill(path);

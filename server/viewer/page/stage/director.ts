@@ -3,7 +3,7 @@ import { type Area, around, type Camera, centreOf, union } from "./camera.js";
 import { areaOf, figureOf } from "./figure.js";
 
 const EASE_MS = 140;
-const MARGIN_PX = 56;
+const MARGIN_PX = 60;
 const MIN_WORLD_METERS = 12;
 /** A world more than this many times the size of the player's entity is too large to play whole. */
 const MAX_WORLD_IN_BODIES = 90;
@@ -15,6 +15,8 @@ export class Director {
   private mode: "fit" | "follow" | "free" | undefined;
   private zoomedByUser = false;
   private world: Area | undefined;
+  /** The part of it that solid scenery spans. */
+  private level: Area | undefined;
   private measured: State | undefined;
   private settled = false;
 
@@ -61,7 +63,11 @@ export class Director {
     if (state === this.measured) return;
     const first = !this.world;
     if (state.scenery !== this.measured?.scenery) {
-      for (const entity of state.scenery.values()) this.world = union(this.world, areaOf(entity));
+      for (const entity of state.scenery.values()) {
+        const area = areaOf(entity);
+        this.world = union(this.world, area);
+        if (entity.colliders?.some(({ sensor }) => !sensor)) this.level = union(this.level, area);
+      }
     }
     const walled = state.scenery.size > 0;
     for (const { entity } of bodies) {
@@ -77,14 +83,33 @@ export class Director {
     if (hint?.size && !hint.follow) return around(hint.center ?? centre, hint.size);
     const least = MIN_WORLD_METERS * this.welcome.units_per_meter;
     const world = union(this.world, around(centre, [least, least / 2]));
-    return around(hint?.center ?? centre, [world.width, world.height]);
+    return around((hint?.follow ? undefined : hint?.center) ?? centre, [world.width, world.height]);
   }
 
   private closeUp(subject: Placed): Area {
     const side = CLOSE_UP_IN_BODIES * sizeOf(subject);
     const world = this.wholeWorld();
     const size: Vec2 = [Math.min(side, world.width), Math.min(side, world.height)];
-    return around([subject.x, subject.y], this.welcome.viewer?.camera?.size ?? size);
+    const centre = this.zoomedByUser
+      ? ([subject.x, subject.y] as const)
+      : this.inWorld(subject, this.level ?? world);
+    return around(centre, this.welcome.viewer?.camera?.size ?? size);
+  }
+
+  /** The nearest centre from which the screen shows little beyond the world's edge. */
+  private inWorld({ x, y }: Placed, world: Area): Vec2 {
+    const { visible, zoom } = this.camera;
+    const margin = MARGIN_PX / zoom;
+    const clamp = (at: number, low: number, length: number, seen: number) => {
+      const slack = Math.max(0, (length - seen) / 2 + margin);
+      const middle = low + length / 2;
+      const inside = low <= at && at <= low + length;
+      return inside ? Math.min(middle + slack, Math.max(middle - slack, at)) : at;
+    };
+    return [
+      clamp(x, world.x, world.width, visible.width),
+      clamp(y, world.y, world.height, visible.height),
+    ];
   }
 
   private approach(area: Area, share: number): void {

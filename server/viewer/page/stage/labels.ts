@@ -1,5 +1,5 @@
-import type { Placed, State } from "tickbox-client";
-import { ACCENT, FONT, GROUND, hue } from "../palette.js";
+import type { Entity, Placed, State } from "tickbox-client";
+import { ACCENT, FONT, GROUND, playerColor } from "../palette.js";
 import { formatValue, playerName, shorten } from "../text.js";
 import type { Camera } from "./camera.js";
 import { areaOf, figureOf } from "./figure.js";
@@ -7,6 +7,17 @@ import { areaOf, figureOf } from "./figure.js";
 const MAX_LABELS = 120;
 /** An entity smaller than this on the screen shows no state. */
 const MIN_LABELLED_RADIUS_PX = 5;
+
+/** A rectangle of the screen. */
+type Box = Record<"left" | "right" | "top" | "bottom", number>;
+
+interface Label {
+  text: string;
+  x: number;
+  y: number;
+  color: string;
+  weight: number;
+}
 
 /** Writes players' names and `label` vars over entities, and health and state names under them. */
 export function drawLabels(
@@ -24,68 +35,67 @@ export function drawLabels(
       (entity.state ?? entity.vars?.label ?? entity.vars?.max_health) !== undefined &&
       (!entity.colliders || figureOf(entity).radius * camera.zoom >= MIN_LABELLED_RADIUS_PX),
   );
-  for (const body of [...owned, ...others].slice(0, MAX_LABELS).reverse()) {
-    drawLabel(context, camera, body, state);
-  }
+  const taken = owned.slice(0, MAX_LABELS).map((body) => screenBox(camera, body));
+  const labels = [...owned, ...others].slice(0, MAX_LABELS).flatMap((body) => {
+    const box = screenBox(camera, body);
+    const barHeight = drawHealth(context, body.entity, box);
+    return labelsOf(body.entity, box, barHeight, state);
+  });
+  // Names first: a label that would cover a player or an earlier label is left out.
+  for (const label of labels.sort((a, b) => b.weight - a.weight)) write(context, label, taken);
 }
 
-function drawLabel(
-  context: CanvasRenderingContext2D,
-  camera: Camera,
-  body: Placed,
-  state: State,
-): void {
-  const { entity } = body;
-  const box = screenBox(camera, body);
+function labelsOf(entity: Entity, box: Box, barHeight: number, state: State): Label[] {
   const x = (box.left + box.right) / 2;
   const player = entity.owner && state.players.find((p) => p.entity === entity.id);
-  const { label, health, max_health } = entity.vars ?? {};
-  let below = box.bottom + 7;
-  if (player) write(context, playerName(player), x, box.top - 13, hue(player.id), 600);
-  if (label !== undefined) {
-    write(context, formatValue(label), x, box.top - (player ? 32 : 13), "#e4e9f7", 600);
-  }
-  if (typeof health === "number" && typeof max_health === "number" && max_health > 0) {
-    drawBar(context, x, below, Math.min(1, Math.max(0, health / max_health)));
-    below += 7;
-  }
-  if (entity.state) write(context, entity.state, x, below + 6, "#a9b4d6", 400);
+  const labels: Label[] = [];
+  const above = (text: string, color: string) =>
+    labels.push({ text, color, x, y: box.top - 13 - 19 * labels.length, weight: 600 });
+  if (player) above(playerName(player), playerColor(player, state));
+  if (entity.vars?.label !== undefined) above(formatValue(entity.vars.label), "#e4e9f7");
+  const y = box.bottom + barHeight + 13;
+  if (entity.state) labels.push({ text: entity.state, color: "#a9b4d6", x, y, weight: 400 });
+  return labels;
 }
 
-function screenBox(camera: Camera, { entity, x, y, angle }: Placed) {
+function screenBox(camera: Camera, { entity, x, y, angle }: Placed): Box {
   const area = areaOf({ ...entity, position: [x, y], angle });
   const edges = [camera.screenY(area.y), camera.screenY(area.y + area.height)];
   const [left, right] = [camera.screenX(area.x), camera.screenX(area.x + area.width)];
   return { left, right, top: Math.min(...edges), bottom: Math.max(...edges) };
 }
 
-function write(
-  context: CanvasRenderingContext2D,
-  text: string,
-  x: number,
-  y: number,
-  color: string,
-  weight: number,
-): void {
-  const short = shorten(text, 32);
+function write(context: CanvasRenderingContext2D, label: Label, taken: Box[]): void {
+  const { x, y, color, weight } = label;
+  const text = shorten(label.text, 32);
   context.font = `${weight} 11px ${FONT}`;
-  const width = context.measureText(short).width + 12;
+  const width = context.measureText(text).width + 10;
+  const [left, right, top, bottom] = [x - width / 2, x + width / 2, y - 8, y + 8];
+  if (taken.some((b) => b.left < right && left < b.right && b.top < bottom && top < b.bottom))
+    return;
+  taken.push({ left, right, top, bottom });
   context.globalAlpha = 0.72;
   context.fillStyle = GROUND;
   context.beginPath();
-  context.roundRect(x - width / 2, y - 8.5, width, 17, 6);
+  context.roundRect(left, top, width, bottom - top, 6);
   context.fill();
   context.globalAlpha = 1;
   context.fillStyle = color;
-  context.fillText(short, x, y + 0.5);
+  context.fillText(text, x, y + 0.5);
 }
 
-function drawBar(context: CanvasRenderingContext2D, x: number, y: number, share: number): void {
+/** Returns the height that the bar took. */
+function drawHealth(context: CanvasRenderingContext2D, { vars }: Entity, box: Box): number {
+  const { health, max_health } = vars ?? {};
+  if (typeof health !== "number" || typeof max_health !== "number" || max_health <= 0) return 0;
+  const share = Math.min(1, Math.max(0, health / max_health));
+  const [x, y] = [(box.left + box.right) / 2 - 15, box.bottom + 6];
   context.globalAlpha = 1;
   context.fillStyle = "#2e395e";
-  context.fillRect(x - 15, y - 1, 30, 3);
+  context.fillRect(x, y, 30, 3);
   context.fillStyle = share > 0.35 ? "#4ade80" : "#fb7185";
-  context.fillRect(x - 15, y - 1, 30 * share, 3);
+  context.fillRect(x, y, 30 * share, 3);
+  return 7;
 }
 
 /** Brackets at the corners of the selected entity. */
