@@ -25,7 +25,7 @@ foreach(folder sim/math sim/model sim/collision sim/dynamics sim/control server/
   list(APPEND objects ${stem}.o)
 endforeach()
 
-set(exports begin add_point add_collider add_body control name_buffer tune remember step)
+set(exports begin add_point add_collider add_body control name_buffer tune place remember step)
 list(TRANSFORM exports PREPEND -Wl,--export=)
 # This libc++ cannot throw, so its functions for that become imports. Nothing calls them: only
 # reading a game or a saved state throws.

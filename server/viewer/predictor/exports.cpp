@@ -99,6 +99,15 @@ void tune(std::size_t name_length, float value) {
   if (field != nullptr) run->controller.*field->member = value;
 }
 
+/// Moves the predicted body and keeps its contacts.
+void place(float x, float y, float angle, float velocity_x, float velocity_y,
+           float angular_velocity) {
+  run->physics.teleport(run->own, {x, y});
+  run->physics.set_angle(run->own, angle);
+  run->physics.set_velocity(run->own, {velocity_x, velocity_y});
+  run->physics.set_angular_velocity(run->own, angular_velocity);
+}
+
 void remember(bool started, std::uint32_t coyote_ticks, std::uint32_t buffer_ticks, bool drifting,
               std::uint32_t recovery_ticks, bool grounded, bool dropping, EntityId ground) {
   run->memory = {started, coyote_ticks, buffer_ticks, drifting, recovery_ticks};

@@ -43,7 +43,6 @@ class Description(TypedDict, total=False):
 
     body: Literal["static", "kinematic", "dynamic", "character"]
     colliders: list[dict[str, Any]]
-    scale: float
     scenery: bool
     tags: list[str]
     machine: int
@@ -64,6 +63,7 @@ class Entity(Description, total=False):
     angle: Required[float]
     velocity: list[float]
     angular_velocity: float
+    scale: float
     state: str
     vars: dict[str, Any]
     teleports: int

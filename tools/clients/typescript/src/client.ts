@@ -76,7 +76,9 @@ export class Client extends Emitter<ClientSignals> {
     const { reconnectMs = DEFAULT_RECONNECT_MS, predictor, openSocket, ...join } = this.options;
     const url = socketUrl(address);
     if (join.predict && !join.spectate) await this.loadPhysics(predictor ?? url);
-    const link = new Link(url, openSocket ?? (await platformSockets()), join, reconnectMs, {
+    const sockets = openSocket ?? (await platformSockets());
+    if (this.closedFor) throw this.closedFor;
+    const link = new Link(url, sockets, join, reconnectMs, {
       receive: this.receive.bind(this),
       dropped: this.setStatus.bind(this, "reconnecting"),
       closed: this.closed.bind(this),
@@ -141,9 +143,10 @@ export class Client extends Emitter<ClientSignals> {
 
   /** Frees the seat and closes the connection. */
   leave(): void {
-    if (this.closedFor) return;
+    const reason = new TickboxError("left", "the client has left the room");
     this.link?.send({ type: "leave" });
-    this.link?.close(new TickboxError("left", "the client has left the room"));
+    this.link?.close(reason);
+    this.closed(reason);
   }
 
   private get current(): Session {

@@ -64,7 +64,11 @@ export class Link {
 
   private receive(text: string): void {
     this.silentBeats = 0;
-    const message = JSON.parse(text) as ServerMessage;
+    const message = parse(text);
+    if (!message) {
+      this.close(new TickboxError("bad_server", `${this.url} sent something that is not JSON`));
+      return;
+    }
     if (message.type === "welcome") {
       if (message.protocol !== PROTOCOL) {
         this.close(
@@ -126,5 +130,13 @@ export class Link {
   private beat(): void {
     if (++this.silentBeats > MAX_SILENT_BEATS) this.drop();
     else this.send({ type: "ping", id: performance.now() });
+  }
+}
+
+function parse(text: string): ServerMessage | undefined {
+  try {
+    return JSON.parse(text) as ServerMessage;
+  } catch {
+    return undefined;
   }
 }

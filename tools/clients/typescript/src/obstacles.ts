@@ -3,14 +3,18 @@
 import type { Collider, Entity, Vec2 } from "./protocol.js";
 import type { State } from "./world.js";
 
-/** A circle around a collider, in its body's frame at scale 1. */
+const PATCH_IN_REACHES = 4;
+
+/** A circle. */
 interface Bound {
   centre: Vec2;
   radius: number;
 }
 
 const bounds = new WeakMap<Collider, Bound>();
+const patches = new WeakMap<State["scenery"], Bound & { entities: Entity[] }>();
 
+/** In its body's frame, at scale 1. */
 function boundOf(collider: Collider): Bound {
   let bound = bounds.get(collider);
   if (bound) return bound;
@@ -56,30 +60,45 @@ export function blocks(entity: Entity, own: Entity): boolean {
 export function obstaclesNear(state: State, own: Entity, reach: number, seconds: number): Entity[] {
   const ground = state.entities.get(own.controller_state?.ground ?? 0);
   const obstacles: Entity[] = [];
-  for (const entities of [state.scenery, state.entities]) {
-    for (const entity of entities.values()) {
-      if (entity === own || (entity.body === "dynamic" && ground?.body !== "dynamic")) continue;
-      const moves = entity.body === "kinematic";
-      const travel = moves ? Math.hypot(...(entity.velocity ?? [0, 0])) * seconds : 0;
-      const colliders = collidersNear(entity, own, moves, reach + travel);
-      if (colliders.length === 0) continue;
-      obstacles.push({ ...entity, body: moves ? "kinematic" : "static", colliders });
+  for (const entity of [...sceneryNear(state, own.position, reach), ...state.entities.values()]) {
+    if (entity === own || (entity.body === "dynamic" && ground?.body !== "dynamic")) continue;
+    if (entity.body === "kinematic") {
+      // It may turn, so it keeps all of its colliders.
+      const travel = Math.hypot(...(entity.velocity ?? [0, 0])) * seconds;
+      const near = distance(entity.position, own.position) <= radiusOf(entity) + reach + travel;
+      if (near && blocks(entity, own)) obstacles.push(entity);
+      continue;
     }
+    const colliders = collidersNear(entity, own.position, reach).filter((c) => stops(c, own));
+    if (colliders.length > 0) obstacles.push({ ...entity, body: "static", colliders });
   }
   return obstacles;
 }
 
-/** A body that may turn keeps all of its colliders or none. */
-function collidersNear(entity: Entity, own: Entity, moves: boolean, reach: number): Collider[] {
-  const { position, angle, scale = 1, colliders = [] } = entity;
-  const [x, y] = rotated([own.position[0] - position[0], own.position[1] - position[1]], -angle);
-  if (moves) {
-    const near = Math.hypot(x, y) <= radiusOf(entity) + reach;
-    return near && blocks(entity, own) ? [...colliders] : [];
+/** A large map is searched only when the player leaves the part that was last cut out of it. */
+function sceneryNear({ scenery }: State, point: Vec2, reach: number): Entity[] {
+  let patch = patches.get(scenery);
+  if (!patch || distance(patch.centre, point) + reach > patch.radius) {
+    patch = { centre: point, radius: PATCH_IN_REACHES * reach, entities: [] };
+    for (const entity of scenery.values()) {
+      const colliders = collidersNear(entity, point, patch.radius);
+      if (colliders.length > 0) patch.entities.push({ ...entity, colliders });
+    }
+    patches.set(scenery, patch);
   }
+  return patch.entities;
+}
+
+function collidersNear(entity: Entity, point: Vec2, reach: number): Collider[] {
+  const { position, angle, scale = 1, colliders = [] } = entity;
+  const [x, y] = rotated([point[0] - position[0], point[1] - position[1]], -angle);
   return colliders.filter((collider) => {
     const { centre, radius } = boundOf(collider);
     const [dx, dy] = [centre[0] * scale - x, centre[1] * scale - y];
-    return dx * dx + dy * dy <= (radius * scale + reach) ** 2 && stops(collider, own);
+    return dx * dx + dy * dy <= (radius * scale + reach) ** 2;
   });
+}
+
+function distance(a: Vec2, b: Vec2): number {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
 }

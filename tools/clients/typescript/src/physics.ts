@@ -19,6 +19,12 @@ export interface TickInput {
   drift: boolean;
 }
 
+/** The predicted entity as a snapshot had it, and the inputs of the ticks after that. */
+export interface Leg {
+  own: Entity;
+  inputs: TickInput[];
+}
+
 /** server/viewer/predictor/exports.cpp says what each takes. Undefined counts as false. */
 type Call = (...numbers: (number | boolean | undefined)[]) => number;
 type Exports = { memory: WebAssembly.Memory } & Record<
@@ -30,6 +36,7 @@ type Exports = { memory: WebAssembly.Memory } & Record<
   | "control"
   | "name_buffer"
   | "tune"
+  | "place"
   | "remember"
   | "step",
   Call
@@ -55,14 +62,25 @@ export class Physics {
     return new Physics((await WebAssembly.instantiate(module, imports)).exports as Exports);
   }
 
-  /** The pose of `own` after each tick of `inputs`, in a world that has only `obstacles` besides. */
-  run(game: Welcome, own: Entity, obstacles: readonly Entity[], inputs: TickInput[]): Pose[] {
-    const { wasm } = this;
-    wasm.begin(game.tick_rate, game.units_per_meter, ...game.gravity);
-    for (const entity of [...obstacles, own].sort((a, b) => a.id - b.id)) {
+  /** The pose after each tick of `leg`, among only `obstacles`. The legs of `runUp` go before it. */
+  run(game: Welcome, obstacles: readonly Entity[], runUp: readonly Leg[], leg: Leg): Pose[] {
+    this.wasm.begin(game.tick_rate, game.units_per_meter, ...game.gravity);
+    for (const entity of [...obstacles, leg.own].sort((a, b) => a.id - b.id)) {
       this.addBody(entity);
-      if (entity === own) this.control(own);
+      if (entity === leg.own) this.control(entity);
     }
+    for (const earlier of runUp) this.runLeg(earlier);
+    return this.runLeg(leg);
+  }
+
+  private runLeg({ own, inputs }: Leg): Pose[] {
+    const { wasm } = this;
+    const { velocity = [0, 0], angular_velocity = 0, controller_state: memory = {} } = own;
+    wasm.place(...own.position, own.angle, ...velocity, angular_velocity);
+    wasm.remember(
+      ...[memory.started, memory.coyote_ticks, memory.buffer_ticks, memory.drifting],
+      ...[memory.recovery_ticks, own.grounded, memory.dropping, memory.ground],
+    );
     return inputs.map(({ move, jump, drop, throttle, steer, drift }) => {
       const address = wasm.step(...move, jump, drop, throttle, steer, drift);
       const [x = 0, y = 0, angle = 0] = new Float32Array(wasm.memory.buffer, address, 3);
@@ -93,7 +111,7 @@ export class Physics {
     );
   }
 
-  private control({ controller, controller_state: memory = {}, grounded }: Entity): void {
+  private control({ controller }: Entity): void {
     const { wasm } = this;
     const { type = "top_down", enabled = true, forward = [1, 0], ...numbers } = controller ?? {};
     wasm.control(CONTROLLERS.indexOf(type), enabled, ...forward);
@@ -102,10 +120,6 @@ export class Physics {
       const { written } = new TextEncoder().encodeInto(name, buffer);
       if (typeof value === "number") wasm.tune(written, value);
     }
-    wasm.remember(
-      ...[memory.started, memory.coyote_ticks, memory.buffer_ticks, memory.drifting],
-      ...[memory.recovery_ticks, grounded, memory.dropping, memory.ground],
-    );
   }
 }
 

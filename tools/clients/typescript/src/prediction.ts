@@ -2,12 +2,13 @@ import type { InputLog } from "./inputs.js";
 import { extrapolate, type Placed, type Pose, poseOf, turn } from "./interpolation.js";
 import { isSimulating } from "./machines.js";
 import { blocks, obstaclesNear, radiusOf } from "./obstacles.js";
-import type { Physics, TickInput } from "./physics.js";
+import type { Leg, Physics, TickInput } from "./physics.js";
 import type { Entity, Input, InputValue, Welcome } from "./protocol.js";
 import { entityOf, type State } from "./world.js";
 
 /** A correction is shown as a glide that covers about two thirds of it in this time. */
 const SMOOTHING_MS = 80;
+const RUN_UP_LEGS = 2;
 
 /** By how much news from the server moved the predicted entity. */
 export interface Correction {
@@ -17,10 +18,10 @@ export interface Correction {
 }
 
 /** The player's entity at each tick from a state on, and what may carry it. */
-interface Forecast {
+interface Forecast extends Leg {
   state: State;
   inputVersion: number;
-  own: Entity;
+  runUp: Leg[];
   path: Pose[];
   carriers: Entity[];
 }
@@ -77,21 +78,26 @@ export class Predictor {
     const carriers = [...state.entities.values()].filter(
       (entity) => entity.body === "kinematic" && !entity.owner && blocks(entity, own),
     );
-    const forecast = { state, inputVersion, own, path: this.run(state, own, ticks), carriers };
+    const leg = { own, inputs: tickInputs(this.inputs, state.tick, ticks) };
+    const runUp = old ? runUpTo(state, own, old) : [];
+    const path = this.run(state, runUp, leg);
+    const forecast = { ...leg, state, inputVersion, runUp, path, carriers };
     if (old && this.shownTick >= state.tick) this.reconcile(old, forecast);
     return (this.forecast = forecast);
   }
 
   /** Only what is near takes part. If the entity gets farther than that, it is run again. */
-  private run(state: State, own: Entity, ticks: number): Pose[] {
+  private run(state: State, runUp: Leg[], leg: Leg): Pose[] {
     const { tick_rate, units_per_meter } = this.welcome;
-    const inputs = tickInputs(this.inputs, state.tick, ticks);
+    const { own, inputs } = leg;
+    const runUpSeconds = runUp.reduce((sum, past) => sum + past.inputs.length, 0) / tick_rate;
     const start = poseOf(own);
-    const seconds = ticks / tick_rate;
+    const seconds = inputs.length / tick_rate;
     let reach = 3 * units_per_meter + 2 * Math.hypot(...(own.velocity ?? [0, 0])) * seconds;
     for (;;) {
-      const obstacles = obstaclesNear(state, own, reach + 2 * radiusOf(own), seconds);
-      const path = [start, ...this.physics.run(this.welcome, own, obstacles, inputs)];
+      const near = obstaclesNear(state, own, reach + 2 * radiusOf(own), seconds);
+      const obstacles = near.map((obstacle) => rewound(obstacle, runUpSeconds));
+      const path = [start, ...this.physics.run(this.welcome, obstacles, runUp, leg)];
       const farthest = Math.max(...path.map(({ x, y }) => Math.hypot(x - start.x, y - start.y)));
       if (!(farthest > reach)) return path;
       reach = 2 * farthest;
@@ -129,6 +135,24 @@ export class Predictor {
     const seconds = ticks / this.welcome.tick_rate;
     return [{ entity: own, x, y, angle }, ...carriers.map((body) => extrapolate(body, seconds))];
   }
+}
+
+/**
+ * The solver starts each tick from the last one's contact impulses, which no snapshot has. A dynamic
+ * body gets them back by running the last few ticks again.
+ */
+function runUpTo(state: State, own: Entity, old: Forecast): Leg[] {
+  const ticks = state.tick - old.state.tick;
+  const continues = own.id === old.own.id && own.teleports === old.own.teleports;
+  if (own.body !== "dynamic" || !continues || ticks > old.inputs.length) return [];
+  if (ticks === 0) return old.runUp;
+  return [...old.runUp, { own: old.own, inputs: old.inputs.slice(0, ticks) }].slice(-RUN_UP_LEGS);
+}
+
+function rewound(obstacle: Entity, seconds: number): Entity {
+  if (obstacle.body === "static") return obstacle;
+  const { x, y, angle } = extrapolate(obstacle, -seconds);
+  return { ...obstacle, position: [x, y], angle };
 }
 
 /** The inputs of the ticks after `base`. One that is overdue counts for the first of them. */

@@ -114,7 +114,6 @@ export type BodyKind = "static" | "kinematic" | "dynamic" | "character";
 export interface Description {
   body: BodyKind;
   colliders?: readonly Collider[];
-  scale?: number;
   scenery?: boolean;
   tags?: readonly string[];
   machine?: number;
@@ -135,6 +134,7 @@ export interface EntityRecord extends Partial<Description> {
   angle: number;
   velocity?: Vec2;
   angular_velocity?: number;
+  scale?: number;
   state?: string;
   vars?: Vars;
   teleports?: number;

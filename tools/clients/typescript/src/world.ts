@@ -23,7 +23,6 @@ export interface State {
 const DESCRIPTION_FIELDS: readonly (keyof Description)[] = [
   "body",
   "colliders",
-  "scale",
   "scenery",
   "tags",
   "machine",
