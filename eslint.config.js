@@ -8,7 +8,7 @@ export default typescript.config(
   // The type checker knows the globals of each platform, and reports a name that is none of them.
   { rules: { "no-undef": "off" } },
   {
-    files: ["server/viewer/**/*.ts", "tools/clients/**/*.ts", "tests/**/*.ts"],
+    files: ["server/viewer/**/*.ts", "tools/**/*.ts", "tests/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { project: "tsconfig.json" } },
     rules: {

@@ -1,0 +1,24 @@
+# The clients and the viewer, against the real binary.
+
+function(tickbox_client_tests name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS clients TIMEOUT 900
+                       ENVIRONMENT TICKBOX_BINARY=${PROJECT_BINARY_DIR}/tickbox)
+endfunction()
+
+set(node_test node --import tsx --test)
+
+file(GLOB typescript CONFIGURE_DEPENDS typescript/*.test.ts)
+if(NOT TICKBOX_PREDICTOR)
+  list(FILTER typescript EXCLUDE REGEX "/prediction.test.ts$")
+endif()
+tickbox_client_tests(typescript_client ${node_test} ${typescript})
+
+# The system's Python first, since that is where Debian puts pytest.
+find_program(TICKBOX_PYTHON python3 HINTS /usr/bin REQUIRED)
+tickbox_client_tests(python_client ${TICKBOX_PYTHON} -m pytest -q tests/clients/python)
+
+if(TICKBOX_VIEWER)
+  file(GLOB viewer CONFIGURE_DEPENDS ../server/viewer/*.test.ts)
+  tickbox_client_tests(viewer ${node_test} ${viewer})
+endif()

@@ -1,0 +1,144 @@
+import math
+import shutil
+import ssl
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pytest
+from tickbox import Client, Server, State, TickboxError
+from tickbox.protocol import SnapshotForm
+
+ROOT = Path(__file__).parents[3]
+YARD = ROOT / "tests/clients/yard.json"
+MOTION = ("position", "angle", "velocity", "angular_velocity")
+
+Start = Callable[..., Server]
+
+
+def x_of(client: Client) -> float:
+    assert client.entity
+    return client.entity["position"][0]
+
+
+def without_motion(state: State) -> list[Any]:
+    entities = [{k: v for k, v in e.items() if k not in MOTION} for e in state.entities.values()]
+    return [state.tick, state.hash, state.match, state.players, state.scenery, entities]
+
+
+def test_two_players_race_for_a_coin(tickbox_server: Start) -> None:
+    server = tickbox_server(ROOT / "examples/coins/coins.json")
+    ann, bob = server.join("ann"), server.join("bob")
+    server.step()
+    ann.press("start")
+    ann.input(move=(1, 0))
+    state = server.step(45)
+    assert state.find("gold") is None
+    assert [player["score"] for player in state.players] == [10, 0]
+    assert ann.events() == bob.events() != []
+
+
+@pytest.mark.parametrize("form", ["full", "delta", "motion"])
+def test_each_form_rebuilds_what_a_keyframe_says(tickbox_server: Start, form: SnapshotForm) -> None:
+    server = tickbox_server(YARD)
+    server.join(snapshots=form).input(move=(1, 1))
+    meters, radians = (0.011, 0.021) if form == "motion" else (0, 0)
+    for _ in range(15):
+        state = server.step(13)
+        with Client(server.address, spectate=True) as witness:
+            truth = witness.state
+        assert without_motion(state) == without_motion(truth)
+        for rebuilt, entity in zip(state.entities.values(), truth.entities.values(), strict=True):
+            assert math.dist(rebuilt["position"], entity["position"]) <= meters
+            assert abs(math.remainder(rebuilt["angle"] - entity["angle"], math.tau)) <= radians
+
+
+def test_a_player_outlives_a_crash_with_its_keys_held(
+    tickbox_server: Start, tmp_path: Path
+) -> None:
+    arguments = [YARD, "--record", tmp_path, "--grace", "600"]
+    crashed = tickbox_server(*arguments)
+    ann = crashed.join("ann", snapshots="delta")
+    ann.input(move=(1, 0))
+    ann.press("fire")
+    ann.advance(30)
+    crashed.process.kill()
+    crashed.process.wait()
+    ann.press("fire")
+    tickbox_server(*arguments, "--port", str(crashed.port))
+    assert [player["score"] for player in ann.advance(60).players] == [2]
+    assert x_of(ann) == pytest.approx(6, abs=0.001)
+
+
+def test_the_real_clock_needs_no_stepping(tickbox_server: Start) -> None:
+    ann = tickbox_server(YARD, clock="real").join("ann", events=["custom"])
+    ann.wait_for_ack(ann.input(move=(1, 0)))
+    ann.wait_for(lambda state: state.tagged("hero") and x_of(ann) > 0.5)
+    ann.message("echo", {"text": "héllo\n"})
+    assert ann.wait_for_event("custom", name="echo")["data"] == {"text": "héllo\n"}
+    assert ann.events() == []
+
+
+def test_the_match_ends_within_a_step(tickbox_server: Start) -> None:
+    server = tickbox_server(YARD)
+    ann, bob = server.join("ann"), server.join("bob")
+    bob.message("finish")
+    assert server.advance(60).tick == 1
+    assert ann.wait_for_event("end")["result"] == {"winner": "bob"}
+
+
+def test_refusals_are_raised_with_their_codes(tickbox_server: Start) -> None:
+    server = tickbox_server(YARD)
+    ann, bob = server.join("ann"), server.join("bob")
+    with pytest.raises(TickboxError, match="room_full"):
+        server.join("cy")
+    bob.input(mvoe=(1, 0))
+    with pytest.raises(TickboxError, match="bad_message.*mvoe"):
+        server.advance(5)
+    bob.message("kick")
+    with pytest.raises(TickboxError, match="kicked: rude"):
+        server.advance(10)
+    assert server.advance(20).players == [ann.state.player(ann.player)]
+    ann.timeout = 0.01
+    with pytest.raises(TimeoutError, match="score"):
+        ann.wait_for_event("score")
+    server.close()
+    with pytest.raises(TickboxError, match="unreachable"):
+        Client(server.address)
+
+
+def test_a_game_with_an_error_starts_no_server(tickbox_server: Start, tmp_path: Path) -> None:
+    with pytest.raises(RuntimeError, match="exited with 2"):
+        tickbox_server(tmp_path / "missing.json")
+
+
+def test_tls(tickbox_server: Start, tmp_path: Path) -> None:
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext"
+    files = ["-keyout", str(key), "-out", str(certificate)]
+    subprocess.run([*request.split(), "subjectAltName=IP:127.0.0.1", *files], check=True)
+    server = tickbox_server(YARD, "--tls-cert", certificate, "--tls-key", key)
+    server.join("ann", tls=ssl.create_default_context(cafile=certificate))
+    assert server.advance(100).players[0]["name"] == "ann"
+    with pytest.raises(TickboxError, match="certificate"):
+        Client(f"tls://{server.address}")
+
+
+def test_the_wheel_installs_elsewhere_with_its_fixture(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    def python(*arguments: str | Path) -> None:
+        subprocess.run([sys.executable, "-m", *arguments], cwd=tmp_path, check=True)
+
+    shutil.copytree(ROOT / "tools/clients/python", tmp_path / "source")
+    python("pip", "wheel", "--no-index", "--no-build-isolation", "./source")
+    python("pip", "install", "--no-index", "--target", "site", *tmp_path.glob("*.whl"))
+    assert (tmp_path / "site/tickbox/py.typed").exists()
+    (tmp_path / "test_mine.py").write_text(
+        "def test_mine(tickbox_server):\n"
+        f"    assert tickbox_server({str(YARD)!r}).join().advance(3).tick == 3\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    python("pytest", "test_mine.py")

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+import { type Client, type Correction, entityOf, type Input, type State } from "tickbox-client";
+import { type Course, COURSES, seeded } from "../../../tools/clients/harness/courses.js";
+import { until, writeGame } from "../../../tools/clients/harness/tickbox.js";
+import { InputLog } from "../../../tools/clients/typescript/src/inputs.js";
+import { Physics } from "../../../tools/clients/typescript/src/physics.js";
+import { Predictor } from "../../../tools/clients/typescript/src/prediction.js";
+import { enter, LOCKSTEP, relayTo, serve } from "./support.js";
+
+const TICKS = 1500;
+const LEAD_TICKS = 14;
+const TICK_MS = 1000 / 60;
+
+/** What the server made of some inputs, and a predictor that can then be led through it. */
+async function rehearse(t: TestContext, game: object, script: Map<number, Input>) {
+  const server = await serve(t, writeGame(game), ...LOCKSTEP);
+  const client = await enter(t, server, { predict: true, snapshots: "motion" });
+  const states = new Map<number, State>();
+  client.on("state", (state) => states.set(state.tick, state));
+  for (const [tick, input] of script) client.input(input, { tick });
+  await client.advance(TICKS);
+
+  const inputs = new InputLog();
+  const corrections: Correction[] = [];
+  const physics = await Physics.load(server.url);
+  const predictor = new Predictor(physics, client.welcome, inputs, (c) => corrections.push(c));
+  let state = client.state;
+  const shown = Array.from({ length: TICKS - LEAD_TICKS - 3 }, (_, index) => {
+    const [heard, tick] = [index + 3, index + 3 + LEAD_TICKS];
+    const input = script.get(tick);
+    if (input) {
+      const { seq } = inputs.add({ type: "input", input, tick }, 0);
+      inputs.acknowledge({ type: "ack", seq, tick, margin: 0 });
+    }
+    state = states.get(heard) ?? state;
+    inputs.settle(state.tick);
+    const placed = predictor.predict(state, tick, tick * TICK_MS);
+    return { own: placed[0], placed, truth: states.get(tick) };
+  });
+  return { shown, corrections };
+}
+
+function wandering(course: Course): Map<number, Input> {
+  const random = seeded(11);
+  const ticks = Array.from({ length: TICKS / 10 - 3 }, (_, index) => 30 + 10 * index);
+  return new Map(ticks.map((tick) => [tick, course.wander(random)]));
+}
+
+for (const [name, course] of Object.entries(COURSES)) {
+  test(`${name}: what is shown ahead is what the server then does`, async (t) => {
+    const { shown, corrections } = await rehearse(t, course.game, wandering(course));
+    const errors = shown.flatMap(({ own, truth }) => {
+      const [x, y] = (truth && entityOf(truth, 1)?.position) ?? [];
+      return x === undefined || y === undefined ? [] : Math.hypot(own!.x - x, own!.y - y);
+    });
+    for (const distances of [errors, corrections.map(({ distance }) => distance)]) {
+      const large = distances.filter((distance) => !(distance < 0.01));
+      assert.ok(distances.length > 400);
+      assert.ok(large.length <= distances.length / 100, `off by ${large.join(", ")}`);
+    }
+    const xs = shown.map(({ own }) => own!.x);
+    assert.ok(Math.max(...xs) - Math.min(...xs) > 4, "it hardly moved");
+  });
+}
+
+function heroGame(hero: object, rest: object = {}): object {
+  const controller = { type: "top_down", speed: 5, acceleration: 20 };
+  const prefab = { body: "character", controller, colliders: [{ box: [1, 1] }], ...hero };
+  return { prefabs: { prefab }, players: { prefab: "prefab" }, ...rest };
+}
+
+async function stepsShown(t: TestContext, rule: string) {
+  const game = heroGame({ machine: { rules: [{ after: 1, do: rule }] } });
+  const xs = (await rehearse(t, game, new Map())).shown.map(({ own }) => own!.x);
+  return xs.slice(1).map((x, index) => x - xs[index]!);
+}
+
+test("a shove that it could not foresee is shown as a glide", async (t) => {
+  const steps = await stepsShown(t, "self.velocity = vec(6, 0)");
+  assert.ok(steps.reduce((sum, step) => sum + step) > 0.8);
+  assert.ok(Math.max(...steps) < 0.25);
+});
+
+test("a teleport is shown at once", async (t) => {
+  assert.deepEqual((await stepsShown(t, "self.position = vec(3, 0)")).filter(Boolean), [3]);
+});
+
+test("a rider is drawn on its lift", async (t) => {
+  const lift = { body: "kinematic", position: [0, -1], velocity: [0.5, 1] };
+  const entities = [{ ...lift, colliders: [{ box: [4, 1] }] }];
+  const game = heroGame({ controller: { type: "platformer" } }, { gravity: [0, -20], entities });
+  for (const { placed } of (await rehearse(t, game, new Map())).shown) {
+    const height = placed[0]!.y - placed[1]!.y;
+    assert.ok(Math.abs(height - 1) < 0.01, `${height} above it at y = ${placed[1]!.y}`);
+  }
+});
+
+test("through a slow network, an input shows before the server has heard of it", async (t) => {
+  const server = await serve(t, writeGame(heroGame({}, { inputs: { move: "vector" } })));
+  const client: Client = await enter(t, await relayTo(t, server, 75), { predict: true });
+  await until(() => client.entity && client.frame().tick < client.state.tick && client.roundTripMs);
+  const acked = new Promise<number>((resolve) => client.on("ack", (ack) => resolve(ack.tick)));
+  const heard = client.state.tick;
+  client.input({ move: [1, 0] });
+  assert.ok(client.frame(performance.now() + TICK_MS).own!.x > 0);
+  assert.equal(client.entity?.position[0], 0);
+  assert.ok((await acked) > heard);
+});
