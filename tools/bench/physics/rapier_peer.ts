@@ -48,7 +48,7 @@ await RAPIER.init();
 
 const [x, y] = game.gravity ?? [0, 0];
 const world = new RAPIER.World({ x, y });
-for (const { body, position, velocity = [0, 0], colliders } of game.entities) {
+for (const { body, position, velocity = [0, 0] as Pair, colliders } of game.entities) {
   const [collider] = colliders;
   const rigid = bodyOf(body)
     .setTranslation(...position)
