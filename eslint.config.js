@@ -2,7 +2,8 @@ import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
-  { ignores: ["build/", "build-*/", "**/dist/"] },
+  // A .tsx file is a tileset of Tiled.
+  { ignores: ["build/", "build-*/", "**/*.tsx", "**/dist/"] },
   js.configs.recommended,
   ...typescript.configs.recommended,
   // The type checker knows the globals of each platform, and reports a name that is none of them.
