@@ -83,7 +83,9 @@ HttpResponse viewer_response(const HttpRequest& request) {
   if (!asset) return http_error(404, "not_found", "there is nothing at this path");
   return {.content_type = std::string(asset->content_type),
           .body = std::string(asset->bytes),
-          .headers = {{"Content-Security-Policy", std::string(kViewerPolicy)}}};
+          .headers = {{"Content-Security-Policy", std::string(kViewerPolicy)},
+                      // A game's own page fetches the predictor from the server that it plays on.
+                      {"Access-Control-Allow-Origin", "*"}}};
 }
 
 bool origin_is_allowed(const HttpRequest& request, std::span<const std::string> allowed) {

@@ -1,8 +1,9 @@
 #include "server/net/event_loop.h"
 
+#include <condition_variable>
 #include <csignal>
 #include <cstdint>
-#include <optional>
+#include <mutex>
 #include <utility>
 
 #include <asio/executor_work_guard.hpp>
@@ -22,6 +23,19 @@ struct EventLoop::State {
   std::optional<asio::signal_set> signals;
   std::function<void(int)> on_signal;
 
+  std::function<std::optional<SteadyClock::time_point>()> nap_until;
+  std::mutex nap_mutex;
+  std::condition_variable nap_end;
+  bool posted = false;
+
+  void nap() {
+    const std::optional<SteadyClock::time_point> end = nap_until ? nap_until() : std::nullopt;
+    if (!end) return;
+    std::unique_lock lock(nap_mutex);
+    nap_end.wait_until(lock, *end, [this] { return posted; });
+    posted = false;
+  }
+
   void await_signal() {
     signals->async_wait([this](const asio::error_code& error, int signal) {
       if (error) return;
@@ -36,12 +50,25 @@ EventLoop::~EventLoop() = default;
 
 void EventLoop::run() {
   const auto keep_running = asio::make_work_guard(state_->context);
-  state_->context.run();
+  while (state_->context.run_one() > 0) {
+    state_->context.poll();
+    state_->nap();
+  }
 }
 
 void EventLoop::stop() { state_->context.stop(); }
 
-void EventLoop::post(Task task) { asio::post(state_->context, std::move(task)); }
+void EventLoop::post(Task task) {
+  asio::post(state_->context, std::move(task));
+  std::unique_lock lock(state_->nap_mutex);
+  state_->posted = true;
+  lock.unlock();
+  state_->nap_end.notify_one();
+}
+
+void EventLoop::take_naps(std::function<std::optional<SteadyClock::time_point>()> until) {
+  state_->nap_until = std::move(until);
+}
 
 void EventLoop::on_stop_signal(std::function<void(int)> handler) {
   state_->on_signal = std::move(handler);

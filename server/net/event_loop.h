@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace asio {
 class io_context;
@@ -28,6 +29,10 @@ class EventLoop {
   // These two may be called from any thread.
   void stop();
   void post(Task task);
+
+  /// Whenever it has nothing left to do, the loop asks `until` how long it may leave its sockets
+  /// and timers alone, so that what arrives meanwhile costs one wake-up. A `post` ends the nap.
+  void take_naps(std::function<std::optional<SteadyClock::time_point>()> until);
 
   /// From now on SIGINT and SIGTERM call this, and no longer end the process.
   void on_stop_signal(std::function<void(int signal)> handler);

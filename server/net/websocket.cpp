@@ -115,8 +115,13 @@ void WebSocket::receive(std::string_view bytes, LineBuffer& lines, std::string& 
   }
   std::string frames;
   send_control_frames(frames);
-  const bool too_big = wslay_event_get_status_code_sent(context_) == WSLAY_CODE_MESSAGE_TOO_BIG;
-  (too_big ? held_close_ : out) += frames;
+  const std::uint16_t code = wslay_event_get_status_code_sent(context_);
+  if (code == WSLAY_CODE_NO_STATUS_RCVD && wslay_event_get_close_received(context_) == 0) {
+    // Wslay answers a malformed frame header with an empty close frame. Say why instead.
+    frames.back() = 2;
+    write_big_endian(frames, WSLAY_CODE_PROTOCOL_ERROR, 2);
+  }
+  (code == WSLAY_CODE_MESSAGE_TOO_BIG ? held_close_ : out) += frames;
 }
 
 void WebSocket::send(std::string_view lines, std::string& out) {

@@ -58,11 +58,14 @@ void Bot::take_turn() {
 std::string Bot::input_line(std::optional<Tick> tick, double seconds) {
   std::string line;
   JsonWriter json(line);
-  json.begin_line("input").field("seq", ++seq_);
+  json.begin_line("input");
+  if (settings_.acks) {
+    json.field("seq", ++seq_);
+    unacked_.push_back({seq_, SteadyClock::now()});
+  }
   if (tick) json.field("tick", *tick);
   hands_->write_input(json.key("input"), seconds);
   json.end_line();
-  unacked_.push_back({seq_, SteadyClock::now()});
   ++report_.inputs;
   return line;
 }

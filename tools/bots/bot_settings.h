@@ -35,6 +35,7 @@ struct BotSettings {
   std::uint64_t seed = 0;
   double input_rate = 30;           // a second
   std::vector<std::string> inputs;  // empty: all that the game has
+  bool acks = true;                 // whether inputs carry a `seq`
 
   Duration delay{};   // added to a round trip, half in each direction
   Duration jitter{};  // at most this much more

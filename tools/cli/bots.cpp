@@ -22,6 +22,7 @@ class Bots final : public Subcommand {
     options.list("--events", bots_.events, "Ask only for these types of event").shown_as("TYPE");
     options.list("--inputs", bots_.inputs, "Use only these of the game's inputs").shown_as("NAME");
     options.number("--input-rate", bots_.input_rate, 0.01, 1000, "Inputs a second from each");
+    options.flag("--no-acks", no_acks_, "Send inputs with no seq, so that none is acked");
     options.number("--delay", delay_ms_, 0, 10'000, "Added to each round trip").shown_as("MS");
     options.number("--jitter", jitter_ms_, 0, 10'000, "Up to this much more").shown_as("MS");
     options.number("--drops", bots_.drops_per_minute, 0, 6000,
@@ -53,6 +54,7 @@ class Bots final : public Subcommand {
     bots_.address = parse_address(address_);
     bots_.address.tls |= !authority_.empty();
     if (bots_.address.tls) bots_.tls = TlsContext::client(authority_);
+    bots_.acks = !no_acks_;
     bots_.token_secret = token_secret_.read();
     if (seconds_ == 0 && !bots_.ticks) seconds_ = kDefaultSeconds;
     if (seconds_ > 0) bots_.time = from_seconds(seconds_);
@@ -64,6 +66,7 @@ class Bots final : public Subcommand {
   std::string address_;
   std::string authority_;
   SecretOption token_secret_;
+  bool no_acks_ = false;
   double seconds_ = 0;
   double delay_ms_ = 0;
   double jitter_ms_ = 0;
