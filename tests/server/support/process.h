@@ -1,0 +1,61 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tickbox::testing {
+
+using Words = std::vector<std::string>;
+
+/// A new folder that goes with all that is in it.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  std::string path(const std::string& name = "") const { return path_ / name; }
+  /// Returns the file's path.
+  std::string write(const std::string& name, const std::string& text) const;
+  /// The paths of its `*.jsonl` files, in order.
+  Words recordings() const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+std::string text_of_file(const std::string& path);
+
+/// Returns once the condition holds. Throws if it does not in a time that no load explains.
+void wait_until(const std::string& what, const std::function<bool()>& condition);
+
+/// A child process, which is killed if it is still running at the end.
+class Process {
+ public:
+  /// `variables` are "NAME=value".
+  explicit Process(const Words& command, const Words& variables = {});
+  ~Process();
+
+  void signal(int number) const;
+  /// Lowers one of its limits, such as RLIMIT_NOFILE.
+  void limit(int resource, long value) const;
+  bool running();
+  /// Its exit status, or 128 and the signal that ended it.
+  int wait();
+
+  std::string out() const { return text_of_file(scratch_.path("out")); }
+  std::string err() const { return text_of_file(scratch_.path("err")); }
+
+ private:
+  Scratch scratch_;
+  pid_t id_ = 0;
+  std::optional<int> status_;
+};
+
+}  // namespace tickbox::testing
