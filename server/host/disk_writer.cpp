@@ -10,6 +10,8 @@ class DiskWriter::Queue : public std::enable_shared_from_this<Queue> {
  public:
   Queue(DiskWriter& writer, Opener opener, Report report)
       : writer_(writer), opener_(std::move(opener)), report_(std::move(report)) {}
+  Queue(DiskWriter& writer, std::unique_ptr<AppendFile> file, Report report)
+      : writer_(writer), report_(std::move(report)), file_(std::move(file)) {}
 
   void append(std::string bytes) {
     const std::lock_guard lock(mutex_);
@@ -71,7 +73,7 @@ class DiskWriter::Queue : public std::enable_shared_from_this<Queue> {
 
   /// False if the recording was abandoned meanwhile.
   bool open_file() {
-    std::shared_ptr<AppendFile> file = opener_();
+    std::unique_ptr<AppendFile> file = opener_();
     const std::lock_guard lock(mutex_);
     file_ = std::move(file);
     return !broken_;
@@ -96,7 +98,7 @@ class DiskWriter::Queue : public std::enable_shared_from_this<Queue> {
   const Report report_;
 
   std::mutex mutex_;
-  std::shared_ptr<AppendFile> file_;  // set once
+  std::unique_ptr<AppendFile> file_;  // set once
   std::string waiting_;
   std::size_t waiting_appends_ = 0;
   bool scheduled_ = false;
@@ -131,6 +133,11 @@ DiskWriter::~DiskWriter() { finish(); }
 std::unique_ptr<RecordingFile> DiskWriter::open(Opener opener, Report report) {
   return std::make_unique<Handle>(
       threads_, std::make_shared<Queue>(*this, std::move(opener), std::move(report)));
+}
+
+std::unique_ptr<RecordingFile> DiskWriter::reopen(std::unique_ptr<AppendFile> file, Report report) {
+  return std::make_unique<Handle>(
+      threads_, std::make_shared<Queue>(*this, std::move(file), std::move(report)));
 }
 
 void DiskWriter::finish() {

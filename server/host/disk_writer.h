@@ -18,8 +18,8 @@ namespace tickbox {
 /// Writes recordings in the background, each in order and none behind another's slow write.
 class DiskWriter {
  public:
-  /// Makes or prepares the file. It is called on a disk thread, before the first write.
-  using Opener = std::function<std::shared_ptr<AppendFile>()>;
+  /// Makes the file. It is called on a disk thread, before the first write.
+  using Opener = std::function<std::unique_ptr<AppendFile>()>;
   /// Called on a disk thread: that many more appends are written, or the recording has failed.
   using Report =
       std::function<void(std::size_t appends, const std::optional<std::string>& failure)>;
@@ -31,6 +31,7 @@ class DiskWriter {
 
   /// Any thread. The writer must outlive the file.
   std::unique_ptr<RecordingFile> open(Opener opener, Report report);
+  std::unique_ptr<RecordingFile> reopen(std::unique_ptr<AppendFile> file, Report report);
   /// Once nothing more is appended: waits until all is on disk. No report follows.
   void finish();
 

@@ -83,8 +83,12 @@ void Guest::await_join() {
       turn_away(too_many_connections(site_.settings.max_connections));
     });
   }
-  join_timer_->at(connected_at_ + site_.settings.join_timeout, [this] {
-    if (connection_.speaks_http() || !session_ || session_->in_room()) return;
+  join_timer_->at(waiting_since_ + site_.settings.join_timeout, [this] {
+    if (!session_ || session_->in_room()) return;
+    if (connection_.speaks_http()) {  // it may yet become a WebSocket
+      waiting_since_ = SteadyClock::now();
+      return await_join();
+    }
     turn_away(http_error(408, "join_timeout", "no room was joined in time (--join-timeout)"));
   });
 }

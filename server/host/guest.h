@@ -44,7 +44,7 @@ class Guest final : public std::enable_shared_from_this<Guest>,
   Worker* worker_;
   /// It came when the server was full, and is let in only to ask about health or the like.
   const bool over_limit_;
-  const Instant connected_at_ = SteadyClock::now();
+  Instant waiting_since_ = SteadyClock::now();  // to join a room
   Connection connection_;
   std::optional<Session> session_;
   std::optional<Timer> join_timer_;

@@ -33,9 +33,8 @@ void Worker::dismiss_guests() {
 }
 
 void Worker::carry_on(std::shared_ptr<const RoomPlace> place, OrphanedRoom orphan) {
-  std::shared_ptr<AppendFile> file = std::move(orphan.file);
   shard_.carry_on(std::move(place), std::move(orphan.room), [&](RecordingId id) {
-    return writer_->open([file] { return file; }, report_to_shard(id));
+    return writer_->reopen(std::move(orphan.file), report_to_shard(id));
   });
 }
 

@@ -114,6 +114,22 @@ TEST_F(Crash, AFailedWriteEndsTheRecordingAndNotTheRoom) {
   EXPECT_EQ(room_count(Served(serving("lockstep"))), 0);
 }
 
+TEST_F(Crash, ARoomThatWasCarriedOnUnrecordedIsNotCarriedOnAgain) {
+  Served first(serving("lockstep"));
+  Peer player(first.address);
+  const Value welcome = player.join();
+  player.advance(5);
+  kill(first);
+  const std::string recording = folder.recordings().at(0);
+  Served second(serving("lockstep"), {"TICKBOX_MAX_RECORDING_BYTES=1"});
+  Peer resumed(second.address);
+  resumed.join(resuming(welcome));
+  resumed.advance(10);
+  wait_until("the new name", [&] { return !std::filesystem::exists(recording); });
+  kill(second);
+  EXPECT_EQ(room_count(Served(serving("lockstep"))), 0);
+}
+
 TEST_F(Crash, ARoomThatLivesTwiceHasTwoRecordings) {
   Words flags = serving("lockstep");
   flags.insert(flags.end(), {"--room-idle", "0.01", "--record-sync", "0"});

@@ -122,6 +122,15 @@ TEST(Faults, AFloodIsReadSlowlyAndOthersAreServed) {
   EXPECT_EQ(server.metric("tickbox_players"), 2);
 }
 
+TEST(Faults, ABusyThreadStillHearsEveryInput) {
+  const Served server({example("coins")});
+  Tickbox bots(
+      {"bots", server.address.authority(), "--clients", "24", "--rooms", "3", "--ticks", "60"});
+  EXPECT_EQ(bots.wait(), 0) << bots.err();
+  EXPECT_GT(integer_at(bots.last_line(), "acks"), 0);
+  EXPECT_EQ(integer_at(bots.last_line(), "acks"), integer_at(bots.last_line(), "inputs"));
+}
+
 TEST(Faults, WithNoFileDescriptorLeftNewcomersAreToldAndPlayersPlayOn) {
   const Served server({example("coins")});
   Peer player(server.address);

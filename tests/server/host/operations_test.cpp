@@ -1,5 +1,8 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
+#include <csignal>
 #include <sstream>
 
 #include "protocol/json/parse.h"
@@ -113,6 +116,21 @@ TEST(Log, LeavesOutWhatIsBelowItsLevel) {
   Peer(server.address).join();
   server.stop();
   EXPECT_EQ(server.err(), "");
+}
+
+TEST(Log, AStderrThatNobodyReadsStallsNothing) {
+  const Scratch folder;
+  const std::string pipe = folder.path("pipe");
+  ASSERT_EQ(::mkfifo(pipe.c_str(), 0600), 0);
+  const Descriptor unread(::open(pipe.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
+  while (::write(unread.get(), "x", 1) == 1) {
+  }
+  Process server({"sh", "-c", R"(exec "$0" serve "$1" --port 0 2>"$2")", tickbox_program(),
+                  example("coins"), pipe});
+  wait_until("the listening line", [&] { return server.out().ends_with('\n'); });
+  Peer(parse_address(text_at(parse_json(server.out()), "port"))).join();
+  server.signal(SIGTERM);
+  EXPECT_EQ(server.wait(), 0);
 }
 
 TEST(Health, AsksTheServerThatTheSameVariablesDescribe) {

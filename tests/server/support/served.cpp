@@ -17,12 +17,14 @@ Words after(Words first, const Words& rest) {
 
 }  // namespace
 
+std::string tickbox_program() { return TICKBOX_PROGRAM; }
+
 std::string example(const std::string& name) {
   return TICKBOX_SOURCE_DIR "/examples/" + name + "/" + name + ".json";
 }
 
 Tickbox::Tickbox(const Words& arguments, const Words& variables)
-    : Process(after({TICKBOX_PROGRAM}, arguments), variables) {}
+    : Process(after({tickbox_program()}, arguments), variables) {}
 
 Value Tickbox::last_line() const {
   const std::string text = out();

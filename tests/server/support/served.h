@@ -8,6 +8,7 @@
 
 namespace tickbox::testing {
 
+std::string tickbox_program();
 /// The path of the game file of one of the examples.
 std::string example(const std::string& name);
 
