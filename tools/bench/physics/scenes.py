@@ -133,3 +133,18 @@ def make(build: Callable[[Scene], None], seed: int, scale: float = 1) -> Json:
     scene = Scene(seed, scale)
     build(scene)
     return scene.game
+
+
+def playable_arena(seed: int = 7) -> Json:
+    """The arena, with a circle for each of eight players to steer."""
+    hero = {
+        "body": "dynamic",
+        "colliders": [{"circle": 0.45} | ELASTIC],
+        "controller": {"type": "top_down", "speed": 5},
+    }
+    seats = [[x + 1.5, 1.5] for x in range(-12, 12, 3)]
+    return make(arena, seed) | {
+        "inputs": {"move": "vector"},
+        "players": {"max": len(seats), "prefab": "hero", "spawn_points": seats},
+        "prefabs": {"hero": hero},
+    }

@@ -1,0 +1,74 @@
+"""Starts servers and their load on loopback, and reads what they cost."""
+
+import json
+import os
+import subprocess
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+Command = Sequence[str | int | float | Path]
+
+
+@contextmanager
+def running(command: Command) -> Iterator["subprocess.Popen[str]"]:
+    environment = {**os.environ, "NODE_ENV": "production"}
+    words = [str(word) for word in command]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def next_line(process: "subprocess.Popen[str]") -> Any:
+    """The next JSON line that the process prints."""
+    for line in process.stdout or ():
+        if line.startswith("{"):
+            return json.loads(line)
+    raise SystemExit(f"{process.args!r} ended with status {process.wait()}")
+
+
+@dataclass
+class Sample:
+    time_s: float
+    cpu_s: float
+    resident_bytes: int
+    metrics: dict[str, float]
+
+    def growth(self, earlier: "Sample", metric: str) -> float:
+        return self.metrics[metric] - earlier.metrics[metric]
+
+
+@dataclass
+class Server:
+    process_id: int
+    port: int
+
+    def sample(self) -> Sample:
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://127.0.0.1:{self.port}/metrics") as response:
+            lines = [line.split() for line in response.read().decode().splitlines()]
+        # See proc(5); the third field is the first after the program's name.
+        fields = Path(f"/proc/{self.process_id}/stat").read_text().rpartition(")")[2].split()
+        user, system, resident = (int(fields[number - 3]) for number in (14, 15, 24))
+        return Sample(
+            time_s=monotonic(),
+            cpu_s=(user + system) / os.sysconf("SC_CLK_TCK"),
+            resident_bytes=resident * os.sysconf("SC_PAGE_SIZE"),
+            metrics={line[0]: float(line[1]) for line in lines if line[0] != "#"},
+        )
+
+
+@contextmanager
+def serving(command: Command) -> Iterator[Server]:
+    with running(command) as process:
+        yield Server(process.pid, next_line(process)["port"])
+
+
+def tickbox_server(tickbox: Path, game: Path, *flags: str | int) -> Command:
+    return [tickbox, "serve", game, "--port", 0, "--log-level", "warning", *flags]
