@@ -56,17 +56,4 @@ struct ContactWork {
   float max_push_speed;
 };
 
-/// The solver's inner loops, for one instruction set.
-struct ContactKernels {
-  void (*prepare)(const ContactWork&);  // fills the batches, and applies the last step's impulses
-  void (*push)(const ContactWork&);     // softly, so that overlaps part
-  void (*relax)(const ContactWork&);    // rigidly, after a move: takes back the speed of parting
-  void (*store)(const ContactWork&);
-};
-
-const ContactKernels& baseline_contact_kernels();
-#ifdef __x86_64__
-const ContactKernels& avx2_contact_kernels();
-#endif
-
 }  // namespace tickbox

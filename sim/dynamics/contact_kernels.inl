@@ -207,7 +207,3 @@ template <void (Slice::*kPass)()>
     }
   }
 }
-
-inline constexpr ContactKernels kContactKernels = {
-    each_slice<&Slice::prepare>, each_slice<&Slice::push>, each_slice<&Slice::relax>,
-    each_slice<&Slice::store>};

@@ -20,7 +20,7 @@ std::span<const Slot> NarrowPhase::find_contacts() {
   disturbed_.clear();
   walk_pairs(
       stage_, PairKind::kPushing,
-      [this](const Pair& pair, const Contact* before) { return meet(pair, before); },
+      [this](std::span<const Pair> pairs, const Contact* before) { return meet(pairs, before); },
       [this](const Contact& contact) { lose(contact); });
   return disturbed_;
 }
@@ -33,11 +33,12 @@ void NarrowPhase::lose(const Contact& contact) {
   }
 }
 
-bool NarrowPhase::meet(const Pair& pair, const Contact* before) {
+bool NarrowPhase::meet(std::span<const Pair> pairs, const Contact* before) {
+  const Pair& pair = pairs.front();
   const Proxy& a = stage_.broad_phase.proxy(pair.a);
   const Proxy& b = stage_.broad_phase.proxy(pair.b);
   const Encounter encounter = stage_.encounter(a, b);
-  Impact impact = {0, encounter.manifold_at(0, stage_.tuning.contact_gap)};
+  Impact impact = {0, start_manifolds_.take(pairs, encounter)};
   if (!find_impact(encounter, impact) || stage_.joints.connects(a.body, b.body) ||
       !stays_solid(a, b, encounter, before != nullptr, impact)) {
     return false;
@@ -50,7 +51,7 @@ bool NarrowPhase::meet(const Pair& pair, const Contact* before) {
 
 bool NarrowPhase::find_impact(const Encounter& encounter, Impact& impact) const {
   const Tuning& tuning = stage_.tuning;
-  const Manifold start = impact.manifold;
+  const Manifold& start = impact.manifold;
   if (start.distance <= tuning.touch_gap) return true;
 
   const bool near = start.distance <= tuning.contact_gap;

@@ -4,6 +4,7 @@
 
 #include "sim/dynamics/bounces.h"
 #include "sim/dynamics/solver.h"
+#include "sim/dynamics/start_manifolds.h"
 
 namespace tickbox {
 
@@ -30,7 +31,7 @@ class NarrowPhase {
     float speed = 0;
   };
 
-  bool meet(const Pair& pair, const Contact* before);
+  bool meet(std::span<const Pair> pairs, const Contact* before);
   void lose(const Contact& contact);
   bool find_impact(const Encounter& encounter, Impact& impact) const;
   bool stays_solid(const Proxy& a, const Proxy& b, const Encounter& encounter, bool was_solid,
@@ -42,6 +43,7 @@ class NarrowPhase {
   Stage& stage_;
   Solver& solver_;
   Bounces& bounces_;
+  StartManifolds start_manifolds_{stage_};
   std::vector<Contact> contacts_;
   std::vector<Meeting> meetings_;  // beside the solver's constraints
   std::vector<const Contact*> lost_;

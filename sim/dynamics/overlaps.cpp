@@ -6,7 +6,8 @@ namespace tickbox {
 
 void Overlaps::report() {
   contacts_.clear();
-  const auto meet = [this](const Pair& pair, const Contact* before) {
+  const auto meet = [this](std::span<const Pair> pairs, const Contact* before) {
+    const Pair& pair = pairs.front();
     const Proxy& a = stage_.broad_phase.proxy(pair.a);
     const Proxy& b = stage_.broad_phase.proxy(pair.b);
     Contact contact = before != nullptr ? *before : new_contact(stage_, pair, PairKind::kPassing);

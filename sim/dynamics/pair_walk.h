@@ -32,8 +32,8 @@ inline Contact new_contact(const Stage& stage, const Pair& pair, PairKind kind) 
 }
 
 /// Walks this step's pairs beside the last step's contacts; both are sorted by key.
-/// `meet(pair, contact or null)` says whether the pair has a contact still, and `lose(contact)`
-/// gets each that has none.
+/// `meet(pairs, contact or null)` says whether the first of the pairs that are left has a contact
+/// still, and `lose(contact)` gets each contact that has no such pair.
 template <class Meet, class Lose>
 void walk_pairs(Stage& stage, PairKind kind, Meet&& meet, Lose&& lose) {
   const std::vector<Contact>& contacts = stage.contacts.active(kind);
@@ -44,7 +44,7 @@ void walk_pairs(Stage& stage, PairKind kind, Meet&& meet, Lose&& lose) {
     const Pair& pair = pairs[i];
     while (old != contacts.end() && old->key < pair.key) lose(*old++);
     const Contact* before = old != contacts.end() && old->key == pair.key ? &*old++ : nullptr;
-    if (!meet(pair, before) && before != nullptr) lose(*before);
+    if (!meet(pairs.subspan(i), before) && before != nullptr) lose(*before);
   }
   while (old != contacts.end()) lose(*old++);
 }

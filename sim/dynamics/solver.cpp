@@ -11,13 +11,6 @@ constexpr float kContactDamping = 3;
 
 constexpr std::uint8_t kNoColour = 64;
 
-const ContactKernels& kernels_for([[maybe_unused]] InstructionSet set) {
-#ifdef __x86_64__
-  if (set == InstructionSet::kAvx2) return avx2_contact_kernels();
-#endif
-  return baseline_contact_kernels();
-}
-
 /// Zero for what is too small to matter, which also keeps slow subnormals out, and for NaN.
 float within(float value, float least, float most) {
   return std::abs(value) >= least ? std::clamp(value, -most, most) : 0;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/dynamics/contact_batch.h"
+#include "sim/dynamics/kernels.h"
 #include "sim/dynamics/solver_bodies.h"
 #include "sim/dynamics/stage.h"
 
@@ -35,7 +35,7 @@ class Solver {
   std::uint8_t take_colour(ConstrainedPair pair);
   void accelerate(float dt, bool carry_impulses);
 
-  const ContactKernels& kernels_;
+  const Kernels& kernels_;
   Softness softness_;
   std::vector<std::uint64_t> colours_used_;  // by body
   std::vector<std::uint8_t> colours_;        // by constraint

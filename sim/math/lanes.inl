@@ -4,6 +4,8 @@
 inline constexpr std::size_t kLanes = TICKBOX_LANES;
 using Lanes = float __attribute__((vector_size(kLanes * sizeof(float))));
 
+using Mask = decltype(Lanes{} < Lanes{});
+
 inline Lanes all(float value) { return value - Lanes{}; }
 inline Lanes lesser(Lanes a, Lanes b) { return a < b ? a : b; }
 inline Lanes greater(Lanes a, Lanes b) { return a > b ? a : b; }
@@ -23,8 +25,9 @@ struct Columns {
                           (l) + (l) / 4 * 4, (i) + (i) / 4 * 4 + 4, (j) + (j) / 4 * 4 + 4, \
                           (k) + (k) / 4 * 4 + 4, (l) + (l) / 4 * 4 + 4)
 
-inline Lanes load_row(const Quad* quads, const std::uint32_t* index) {
-  return _mm256_insertf128_ps(_mm256_castps128_ps256(quads[index[0]]), quads[index[4]], 1);
+template <class QuadOf>
+Lanes load_row(QuadOf quad_of, std::size_t lane) {
+  return _mm256_insertf128_ps(_mm256_castps128_ps256(quad_of(lane)), quad_of(lane + 4), 1);
 }
 inline void store_row(Quad* quads, const std::uint32_t* index, Lanes row) {
   quads[index[0]] = _mm256_castps256_ps128(row);
@@ -33,7 +36,10 @@ inline void store_row(Quad* quads, const std::uint32_t* index, Lanes row) {
 #else
 #define TICKBOX_SHUFFLE __builtin_shufflevector
 
-inline Lanes load_row(const Quad* quads, const std::uint32_t* index) { return quads[*index]; }
+template <class QuadOf>
+Lanes load_row(QuadOf quad_of, std::size_t lane) {
+  return quad_of(lane);
+}
 inline void store_row(Quad* quads, const std::uint32_t* index, Lanes row) { quads[*index] = row; }
 #endif
 
@@ -48,10 +54,15 @@ inline Columns transposed(const Columns& rows) {
 }
 #undef TICKBOX_SHUFFLE
 
-/// Lane i gets `quads[index[i]]`.
+/// Lane i gets `quad_of(i)`.
+template <class QuadOf>
+Columns gather(QuadOf quad_of) {
+  return transposed(
+      {load_row(quad_of, 0), load_row(quad_of, 1), load_row(quad_of, 2), load_row(quad_of, 3)});
+}
+
 inline Columns gather(const Quad* quads, const std::uint32_t* index) {
-  return transposed({load_row(quads, index), load_row(quads, index + 1), load_row(quads, index + 2),
-                     load_row(quads, index + 3)});
+  return gather([=](std::size_t lane) { return quads[index[lane]]; });
 }
 
 inline void scatter(Quad* quads, const std::uint32_t* index, const Columns& columns) {

@@ -1,9 +1,10 @@
 // Compiles the kernels once for each instruction set. Only what is inside the pragmas may use
 // AVX2, so no header is included there: its inline functions would be shared with the baseline.
 
-#include <cstddef>
+#include "sim/dynamics/kernels.h"
 
-#include "sim/dynamics/contact_batch.h"
+#include <cstddef>
+#include <cstring>
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -14,15 +15,9 @@ namespace tickbox {
 
 namespace baseline {
 #define TICKBOX_LANES 4
-#include "sim/math/lanes.inl"
+#include "sim/dynamics/kernels.inl"
 #undef TICKBOX_LANES
-
-#include "sim/dynamics/two_points.inl"
-
-#include "sim/dynamics/contact_kernels.inl"
 }  // namespace baseline
-
-const ContactKernels& baseline_contact_kernels() { return baseline::kContactKernels; }
 
 #ifdef __x86_64__
 #ifdef __clang__
@@ -34,12 +29,8 @@ const ContactKernels& baseline_contact_kernels() { return baseline::kContactKern
 
 namespace avx2 {
 #define TICKBOX_LANES 8
-#include "sim/math/lanes.inl"
+#include "sim/dynamics/kernels.inl"
 #undef TICKBOX_LANES
-
-#include "sim/dynamics/two_points.inl"
-
-#include "sim/dynamics/contact_kernels.inl"
 }  // namespace avx2
 
 #ifdef __clang__
@@ -47,9 +38,14 @@ namespace avx2 {
 #else
 #pragma GCC pop_options
 #endif
-
-const ContactKernels& avx2_contact_kernels() { return avx2::kContactKernels; }
 #endif
+
+const Kernels& kernels_for([[maybe_unused]] InstructionSet set) {
+#ifdef __x86_64__
+  if (set == InstructionSet::kAvx2) return avx2::kKernels;
+#endif
+  return baseline::kKernels;
+}
 
 }  // namespace tickbox
 // NOLINTEND(readability-duplicate-include)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+
+#include "sim/collision/sweep.h"
+
+namespace tickbox {
+
+/// Pairs of polygons, whose manifolds at the start of the step a SIMD kernel finds all at once.
+struct PolygonBatch {
+  static constexpr std::size_t kSize = 8;
+
+  struct Side {
+    std::array<const Convex*, kSize> shapes{};
+    std::array<const Sweep*, kSize> sweeps{};
+  };
+
+  Side a;
+  Side b;
+  float bias = 0;  // see `collide`
+
+  std::array<Quad, kSize> axes{};     // normal x, y; the separations
+  std::array<Quad, kSize> points{};   // x, y of each
+  std::array<Quad, kSize> extents{};  // distance; how far the two edges share a span; unused
+
+  /// As `Encounter::manifold_at(0)`, but with no points where only corners face each other.
+  Manifold manifold(std::size_t lane) const {
+    const Quad axis = axes[lane];
+    return {{axis[0], axis[1]},
+            extents[lane][0],
+            extents[lane][1] >= 0 ? 2U : 0U,
+            std::bit_cast<std::array<Vec2, 2>>(points[lane]),
+            {axis[2], axis[3]}};
+  }
+};
+
+}  // namespace tickbox

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace tickbox {
+
+/// Visits the items in order, and shows each to `warn` a few turns before its own, so that what it
+/// will need can be on its way from memory by then.
+template <class T, class Warn, class Visit>
+void for_each_forewarned(std::span<T> items, Warn&& warn, Visit&& visit) {
+  constexpr std::size_t kLead = 6;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i + kLead < items.size()) warn(items[i + kLead]);
+    visit(items[i]);
+  }
+}
+
+template <class... T>
+[[gnu::always_inline]] inline void prefetch(const T&... things) {
+  (__builtin_prefetch(&things), ...);
+}
+
+}  // namespace tickbox
