@@ -1,6 +1,7 @@
 #include "protocol/game/reader.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "protocol/game/settings.h"
 #include "protocol/json/text.h"
@@ -75,6 +76,11 @@ Game GameReader::read() {
   for (const ScriptFault& fault : check_scripts(game_)) {
     diagnostics.push_back({fault.file, fault.line, fault.field, fault.message});
   }
+  const auto place = [this](const Diagnostic& each) {
+    return std::tuple(each.line == 0, each.file != document_.file(), each.file, each.line);
+  };
+  std::stable_sort(diagnostics.begin(), diagnostics.end(),
+                   [&](const Diagnostic& a, const Diagnostic& b) { return place(a) < place(b); });
   if (!diagnostics.empty()) throw InputError(std::move(diagnostics));
   return std::move(game_);
 }

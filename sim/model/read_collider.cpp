@@ -83,12 +83,11 @@ ShapeKind shape_of(const Field& fields) {
 ColliderDef read_collider(const Field& fields, const EntityContext& context) {
   const Game& game = context.game;
   ColliderDraft draft{game, 2 * kWorldRadiusMeters * game.units_per_meter, {}};
-  const bool sound = read_fields(fields, collider_table(), draft);
-  if (!sound && fields.value().as<Value::Object>() == nullptr) return {};
+  if (!read_fields(fields, collider_table(), draft)) return {};
   ColliderDef& def = draft.def;
   def.shape = shape_of(fields);
   if (!draft.has_mask) def.filter.mask = default_mask(def.filter.layer, game);
-  if (sound && context.shape_fault != nullptr) {
+  if (context.shape_fault != nullptr) {
     if (std::optional<std::string> fault = context.shape_fault(def)) {
       fields.required(kShapeNames[static_cast<std::size_t>(def.shape)]).fail(std::move(*fault));
     }

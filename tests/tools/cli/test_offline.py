@@ -159,7 +159,7 @@ def test_every_command_has_help_with_an_example() -> None:
 def test_a_terminal_sees_progress() -> None:
     Path("empty.json").write_text('{"tickbox": 1}')
     screen, terminal = pty.openpty()
-    endless = [BINARY, "run", "empty.json", "--quiet", "--ticks", "1000000000000"]
+    endless = [str(BINARY), "run", "empty.json", "--quiet", "--ticks", "1000000000000"]
     with subprocess.Popen(endless, stderr=terminal) as process:
         os.close(terminal)
         try:
