@@ -7,7 +7,7 @@ find_library(TICKBOX_LUA_ARCHIVE liblua5.4-c++.a HINTS ${LUA_LIBRARY_DIRS} REQUI
 
 function(tickbox_add_lua target)
   set(libraries base math string utf8)
-  list(TRANSFORM libraries PREPEND --undefined=luaopen_)
+  list(TRANSFORM libraries PREPEND -Wl,--undefined=luaopen_)
 
   set(renames --redefine-sym=strcoll=strcmp --redefine-sym=__snprintf_chk=tickbox_lua_snprintf_chk)
   foreach(function acos asin atan2 cos exp log log10 log2 pow sin snprintf tan)
@@ -15,8 +15,9 @@ function(tickbox_add_lua target)
   endforeach()
 
   set(object ${CMAKE_CURRENT_BINARY_DIR}/portable_lua.o)
+  # Through the compiler, which names the target: lld cannot tell it from an archive alone.
   add_custom_command(OUTPUT ${object} DEPENDS ${TICKBOX_LUA_ARCHIVE} VERBATIM
-    COMMAND ${CMAKE_LINKER} -r ${libraries} ${TICKBOX_LUA_ARCHIVE} -o ${object}
+    COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib ${libraries} ${TICKBOX_LUA_ARCHIVE} -o ${object}
     COMMAND ${CMAKE_OBJCOPY} ${renames} ${object})
   target_sources(${target} PRIVATE ${object})
   target_include_directories(${target} SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
