@@ -8,7 +8,7 @@ namespace {
 // As shares of a piece's inner radius.
 constexpr float kSafeTravel = 0.4F;  // in one step, unguarded
 constexpr float kSinkStep = 0.25F;   // how much deeper than it started it may sink
-constexpr float kDeepest = 0.9F;     // any deeper, and a thin wall would push it out the far side
+constexpr float kSunk = 0.5F;        // one that starts deeper sinks no further
 constexpr float kInside = 0.8F;      // one that starts deeper was put there, or is crushed
 
 }  // namespace
@@ -68,9 +68,13 @@ std::optional<float> TunnelGuard::sinks_at(const Proxy& wall, const Proxy& mover
   const bool passing = has_one_way(wall, mover) && start.distance < -stage_.tuning.resting_depth;
   if (passing || thickness == 0 || start.distance < -kInside * thickness) return std::nullopt;
 
+  if (start.distance < -kSunk * thickness) {
+    const bool sinking = dot(encounter.shift(), start.normal) < -kSinkStep * thickness / 16;
+    return sinking ? std::optional(0.F) : std::nullopt;
+  }
+
   const float depth = std::min(start.distance, 0.F) - kSinkStep * thickness;
-  const auto impact = first_impact(encounter, start, std::max(depth, -kDeepest * thickness),
-                                   kSinkStep * thickness / 4);
+  const auto impact = first_impact(encounter, start, depth, kSinkStep * thickness / 4);
   if (!impact || !faces_solid_side(stage_, wall, mover, impact->manifold.normal))
     return std::nullopt;
   return impact->fraction;

@@ -41,6 +41,22 @@ TEST(Solver, AForceActsForOneWholeTick) {
   });
 }
 
+TEST(Solver, ABodyDrivenAtAThinWallInEveryTickStaysOnItsSide) {
+  for (const float radius : {0.002F, 0.005F, 0.02F}) {
+    for (const float speed : {3.F, 20.F, 50.F, 1000.F}) {
+      Trial trial(Frame{});
+      trial.wall(chain({{1, -5}, {1, 5}}));
+      const BodyHandle ball = trial.dynamic(circle(radius), {});
+      trial.run(
+          2,
+          [&] {
+            trial.set_velocity(ball, {speed, 0});
+          },
+          [&] { EXPECT_LT(trial.position(ball).x, 1) << radius << " m at " << speed << " m/s"; });
+    }
+  }
+}
+
 TEST(Solver, AConcaveColliderReportsOnceHoweverManyPiecesTouch) {
   Trial trial(Frame{}, {0, -10});
   trial.wall(chain({{-3, 0}, {-1, 0}, {0, 0}, {1, 0}, {3, 0}}));
