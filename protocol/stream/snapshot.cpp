@@ -149,7 +149,8 @@ void write_players(JsonWriter& json, const World& world, Privacy privacy) {
   json.end_list();
 }
 
-void write_snapshot(std::string& out, const Simulation& simulation, Privacy privacy) {
+void write_snapshot(std::string& out, const Simulation& simulation, Privacy privacy,
+                    const std::function<void()>& after_entity) {
   const World& world = simulation.world();
   JsonWriter json(out);
   json.begin_line("snapshot").field("tick", world.tick()).key("hash").hash(simulation.hash());
@@ -159,6 +160,7 @@ void write_snapshot(std::string& out, const Simulation& simulation, Privacy priv
   for (const Entity* entity : world.actors()) {
     write_entity_members(json.begin_object(), world, *entity, privacy);
     json.end_object();
+    if (after_entity) after_entity();
   }
   json.end_list().end_line();
 }

@@ -3,6 +3,7 @@
 // A snapshot and its pieces. A `write_…_members` adds to an object that the caller opens and
 // closes; it also works on an empty string, whose text can go into one later with `raw`.
 
+#include <functional>
 #include <string>
 
 #include "protocol/json/writer.h"
@@ -31,7 +32,9 @@ void write_match(JsonWriter& json, const World& world, Privacy privacy);
 void write_player(JsonWriter& json, const Player& player, Privacy privacy);
 void write_players(JsonWriter& json, const World& world, Privacy privacy);
 
-/// Appends the line of a whole snapshot, with no scenery or descriptions.
-void write_snapshot(std::string& out, const Simulation& simulation, Privacy privacy);
+/// Appends the line of a whole snapshot, with no scenery or descriptions. `after_entity` may
+/// take text out of a huge one as it grows, but must leave the last byte.
+void write_snapshot(std::string& out, const Simulation& simulation, Privacy privacy,
+                    const std::function<void()>& after_entity = nullptr);
 
 }  // namespace tickbox

@@ -5,6 +5,11 @@
 #include "tools/cli/output.h"
 
 namespace tickbox::cli {
+namespace {
+
+constexpr std::size_t kFlushBytes = std::size_t{64} << 10;
+
+}  // namespace
 
 void TickPrinter::declare(Options& options) {
   options.integer("--every", every_, 1, kMaxTick, "Also print a snapshot every K ticks")
@@ -13,7 +18,6 @@ void TickPrinter::declare(Options& options) {
 }
 
 void TickPrinter::print_tick(const Simulation& simulation, std::span<const Event> events) {
-  constexpr std::size_t kFlushBytes = std::size_t{64} << 10;
   for (const Event& event : events) ++counts_[type_of(event)];
   if (quiet_) return;
   const Tick tick = simulation.tick();
@@ -23,8 +27,14 @@ void TickPrinter::print_tick(const Simulation& simulation, std::span<const Event
 }
 
 void TickPrinter::print_snapshot(const Simulation& simulation) {
-  if (last_snapshot_ != simulation.tick()) write_snapshot(out_, simulation, Privacy::kAll);
+  if (last_snapshot_ == simulation.tick()) return;
   last_snapshot_ = simulation.tick();
+  // Held whole, a huge snapshot would take a quarter as much memory as the simulation.
+  write_snapshot(out_, simulation, Privacy::kAll, [this] {
+    if (out_.size() < kFlushBytes) return;
+    print(std::string_view(out_).substr(0, out_.size() - 1));
+    out_.erase(0, out_.size() - 1);
+  });
 }
 
 Exit TickPrinter::print_end(const Simulation& simulation, const RoomEnd& end) {

@@ -44,6 +44,13 @@ def test_replay_prints_what_run_did(file: str) -> None:
     assert Path(file).read_bytes().startswith(b"{") == file.endswith(".jsonl")
 
 
+def test_a_snapshot_larger_than_the_output_buffer_is_one_line() -> None:
+    entities = [{"name": f"e{i}"} for i in range(5000)]
+    Path("crowd.json").write_text(json.dumps({"tickbox": 1, "entities": entities}))
+    snapshot, _ = tickbox("run crowd.json --ticks 0").lines
+    assert [entity["id"] for entity in snapshot["entities"]] == list(range(1, 5001))
+
+
 def test_replay_from_a_tick_past_a_checkpoint() -> None:
     run = tickbox(f"{PLAY} --ticks 2000 --every 1205 --record r.jsonl").lines
     part = tickbox("replay r.jsonl --from 1205").lines
