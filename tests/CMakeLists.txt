@@ -43,3 +43,9 @@ tickbox_tests(host server/host LINK tickbox_host tickbox_socket_testing)
 tickbox_tests(bots tools/bots LINK tickbox_bots tickbox_socket_testing)
 add_dependencies(test_host tickbox)
 add_dependencies(test_bots tickbox)
+
+
+add_subdirectory(server/virtual)
+add_subdirectory(server/faults)
+tickbox_tests(wire protocol/wire LINK tickbox_virtual)
+tickbox_tests(core server/core LINK tickbox_virtual)

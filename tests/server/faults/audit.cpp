@@ -1,0 +1,77 @@
+#include "tests/server/faults/audit.h"
+
+#include <set>
+
+#include "protocol/recording/reader.h"
+#include "tests/server/faults/witness.h"
+#include "tests/server/virtual/invariant.h"
+
+namespace tickbox {
+namespace {
+
+class InputLedger {
+ public:
+  /// The inputs among one tick's commands.
+  std::vector<AppliedInput> enter(std::span<const Command> commands) {
+    std::vector<AppliedInput> inputs;
+    for (const Command& command : commands) {
+      const auto* input = std::get_if<InputCommand>(&command);
+      if (input == nullptr) continue;
+      const auto seq = static_cast<std::int64_t>(input->changes.back().value.x);  // its tag
+      insist(applied_.emplace(input->player, seq).second, "an input is applied at most once",
+             "seq " + std::to_string(seq));
+      inputs.push_back({input->player, seq});
+    }
+    return inputs;
+  }
+
+ private:
+  std::set<std::pair<PlayerId, std::int64_t>> applied_;
+};
+
+void check_tick_was_clean(const Simulation& simulation, const RecordedTick& recorded) {
+  insist(simulation.hash() == recorded.hash, "a replay has the hashes that were recorded");
+  for (const Refusal& refusal : simulation.refusals()) {
+    insist(!std::holds_alternative<InputCommand>(recorded.commands[refusal.command]),
+           "an input that is acked has been applied", refusal.reason);
+  }
+  for (const Event& event : simulation.events()) {
+    const auto* error = std::get_if<ScriptErrorEvent>(&event);
+    insist(error == nullptr, "the game's rules run", error != nullptr ? error->message : "");
+  }
+}
+
+}  // namespace
+
+Tick audit_recording(const VirtualFile& file, std::span<const Visit> visits) {
+  std::vector<Witness> witnesses;
+  for (const Visit& visit : visits) {
+    if (visit.connection->recording() == &file) witnesses.emplace_back(visit);
+  }
+  // A resume token is its room's name, a dot and the secret.
+  insist(file.bytes.find('"' + file.room + '.') == std::string::npos,
+         "a recording holds no resume token");
+
+  Tick ticks = 0;
+  if (file.bytes.find('\n') != std::string::npos) {
+    RecordingReader reader({file.room, file.bytes});
+    const RecordingHeader& header = reader.header();
+    Simulation simulation(header.game.game, header.seed, header.vars);
+    InputLedger ledger;
+    RecordedTick recorded;
+    std::vector<AppliedInput> inputs;
+    for (;; ++ticks) {
+      ReplayedTick tick{simulation, inputs, recorded.last_offset, std::nullopt};
+      for (Witness& witness : witnesses) witness.follow(tick);
+      if (!reader.read_tick(recorded)) break;
+      simulation.step(recorded.commands);
+      check_tick_was_clean(simulation, recorded);
+      inputs = ledger.enter(recorded.commands);
+    }
+    insist(file.abandoned || reader.end().has_value(), "a room that ends records its end");
+  }
+  for (const Witness& witness : witnesses) witness.finish();
+  return ticks;
+}
+
+}  // namespace tickbox

@@ -1,0 +1,170 @@
+#include "tests/server/faults/fault_run.h"
+
+#include "tests/server/faults/audit.h"
+#include "tests/server/virtual/invariant.h"
+
+namespace tickbox {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr int kTurns = 80;
+constexpr std::string_view kBounded = "every queue keeps its bound";
+
+// Limits and timeouts are small enough to be reached within a second of virtual time.
+VirtualSetup draw_setup(const std::shared_ptr<const LoadedGame>& game, Dice& dice) {
+  VirtualSetup setup{{game}, {}, 1 + dice.below(2), /*record=*/true};
+  ServerSettings& settings = setup.settings;
+  settings.clock = dice.one_in(3) ? ClockKind::kLockstep : ClockKind::kReal;
+  settings.seed = dice.below(1000);
+  settings.grace = milliseconds(50 + dice.below(400));
+  settings.room_idle = milliseconds(100);
+  settings.lockstep_timeout = milliseconds(200);
+  settings.checkpoint_ticks = 10 + dice.below(40);
+  settings.admin_token = "admin";
+  settings.limits.input_lead = milliseconds(300);
+  settings.limits.waiting_commands = 16;
+  settings.limits.unsent_bytes = 1000 + dice.below(4000);
+  settings.limits.unwritten_bytes = 1000 + dice.below(4000);
+  settings.limits.write_timeout = milliseconds(250);
+  return setup;
+}
+
+class FaultRun {
+ public:
+  FaultRun(const std::shared_ptr<const LoadedGame>& game, std::uint64_t seed, FaultTally& tally)
+      : dice_(seed), server_(draw_setup(game, dice_)), tally_(tally) {
+    for (std::size_t count = 2 + dice_.below(3); count > 0; --count) {
+      clients_.emplace_back(server_, dice_, visits_);
+    }
+  }
+
+  void run() {
+    for (int turn = 0; turn < kTurns; ++turn) {
+      server_.stall(milliseconds(dice_.one_in(200) ? 400 : dice_.below(25)));
+      for (UnluckyClient& client : clients_) client.act();
+      if (dice_.one_in(40)) administer();
+      for (int round = 0; round < 2; ++round) {
+        run_network();
+        run_shards();
+        run_disk();
+      }
+      if (dice_.one_in(100)) crash();
+    }
+    shut_down();
+    for (const VirtualFile& file : server_.files()) {
+      tally_["ticks"] += static_cast<std::uint64_t>(audit_recording(file, visits_));
+    }
+  }
+
+ private:
+  void run_network() {
+    for (VirtualConnection& connection : server_.connections()) {
+      if (dice_.one_in(3)) continue;
+      while (connection.pump() && !dice_.one_in(30)) continue;
+    }
+  }
+
+  void run_shards() {
+    const ServerLimits& limits = server_.setup().settings.limits;
+    for (std::size_t i = 0; i < server_.setup().shards; ++i) {
+      if (dice_.one_in(5) || !server_.run_shard(i)) continue;
+      const ShardMetrics metrics = server_.shard(i).metrics();
+      insist(metrics.largest_backlog_bytes <= limits.unsent_bytes, kBounded, "unsent bytes");
+      insist(metrics.most_waiting_commands <= limits.waiting_commands, kBounded, "commands");
+    }
+  }
+
+  void run_disk() {
+    for (VirtualFile& file : server_.files()) {
+      check_unwritten(file);
+      if (dice_.one_in(file.stalled ? 25 : 150)) file.stalled = !file.stalled;
+      if (file.appends.empty()) continue;
+      if (dice_.one_in(400)) server_.fail_write(file, dice_.below(file.appends.front().size()));
+      while (!file.stalled && !dice_.one_in(4) && server_.finish_write(file)) continue;
+    }
+  }
+
+  void check_unwritten(const VirtualFile& file) {
+    std::size_t bytes = 0;
+    for (const std::string& append : file.appends) {
+      bytes += append.size();
+      largest_write_bytes_ = std::max(largest_write_bytes_, append.size());
+    }
+    insist(bytes <= server_.setup().settings.limits.unwritten_bytes + largest_write_bytes_,
+           kBounded, "unwritten bytes");
+  }
+
+  void administer() {
+    const std::string advance = R"({"to":)" + std::to_string(dice_.below(30)) + '}';
+    switch (dice_.below(8)) {
+      case 0: server_.request({"DELETE", "/rooms/main", "admin", ""}); break;
+      case 1: server_.request({"POST", "/rooms/main/advance", "admin", advance}); break;
+      case 2: server_.shard(0).restart_rooms("faults"); break;
+      case 3:
+        server_.request({"POST", "/rooms", "admin", R"({"room":"side","vars":{"a":1}})"});
+        break;
+      default:
+        server_.request({"POST", "/rooms/main/do", "admin", R"j({"lua":"match:add_score(1)"})j"});
+    }
+  }
+
+  void crash() {
+    count_metrics();
+    // Any part of a write that was under way may have reached the file.
+    for (VirtualFile& file : server_.files()) {
+      if (file.appends.empty()) continue;
+      file.bytes += file.appends.front().substr(0, dice_.below(file.appends.front().size() + 1));
+    }
+    server_.crash();
+    tally_["rooms carried on"] += server_.lobby().room_count();
+  }
+
+  void shut_down() {
+    server_.lobby().drain();
+    for (VirtualFile& file : server_.files()) file.stalled = false;
+    for (std::size_t i = 0; i < server_.setup().shards; ++i) server_.shard(i).end_rooms();
+    server_.settle();
+    for (std::size_t i = 0; i < server_.setup().shards; ++i) {
+      insist(server_.shard(i).idle(), "no room outlives a shutdown");
+    }
+    insist(server_.log().find("internal error") == std::string::npos, "no room fails",
+           server_.log());
+    for (const VirtualConnection& connection : server_.connections()) {
+      insist(connection.complaint().empty(), "a link is used as agreed", connection.complaint());
+      insist(connection.closed() || connection.recording() == nullptr,
+             "a room that ends closes its connections");
+    }
+    count_metrics();
+  }
+
+  void count_metrics() {
+    for (std::size_t i = 0; i < server_.setup().shards; ++i) {
+      const ShardMetrics metrics = server_.shard(i).metrics();
+      tally_["snapshots sent"] += metrics.snapshots_sent;
+      tally_["snapshots missed"] += metrics.snapshots_missed;
+      tally_["late inputs"] += metrics.late_inputs;
+      tally_["resumes"] += metrics.resumes;
+      tally_["clients too slow"] += metrics.dropped_slow;
+      tally_["clients over a limit"] += metrics.dropped_over_limit;
+      tally_["lockstep timeouts"] += metrics.dropped_lockstep;
+      tally_["failed recordings"] += metrics.recording_failures;
+    }
+  }
+
+  Dice dice_;
+  VirtualServer server_;
+  FaultTally& tally_;
+  std::vector<Visit> visits_;
+  std::vector<UnluckyClient> clients_;
+  std::size_t largest_write_bytes_ = 0;
+};
+
+}  // namespace
+
+void run_faults(const std::shared_ptr<const LoadedGame>& game, std::uint64_t seed,
+                FaultTally& tally) {
+  FaultRun(game, seed, tally).run();
+}
+
+}  // namespace tickbox

@@ -1,0 +1,131 @@
+#include "tests/server/faults/witness.h"
+
+#include <algorithm>
+
+#include "protocol/json/bytes.h"
+#include "protocol/json/parse.h"
+#include "tests/server/virtual/invariant.h"
+
+namespace tickbox {
+namespace {
+
+constexpr std::string_view kSeenIsRecorded = "no client sees a tick that the recording lacks";
+constexpr std::string_view kNothingLost =
+    "a client gets just its events, and an ack for just the inputs applied, in order";
+
+Tick tick_of_line(const Value& line) { return *line.find("tick")->as<std::int64_t>(); }
+
+}  // namespace
+
+Witness::Witness(const Visit& visit) : visit_(visit), mirror_(visit.subscription.form) {
+  parse_next();
+}
+
+void Witness::parse_next() {
+  const auto& lines = visit_.connection->lines();
+  for (next_.reset(); line_ < lines.size(); ++line_) {
+    const std::string& text = lines[line_].text;
+    insist(text.find("_secret") == std::string::npos, "private vars stay private", text);
+    if (text.starts_with(R"({"type":"error")")) continue;
+    if (Value line = parse_json(text); line.find("tick") != nullptr) {
+      next_ = std::move(line);
+      return;
+    }
+  }
+}
+
+void Witness::follow(ReplayedTick& tick) {
+  if (!next_) return;
+  if (welcomed_) {
+    look(tick.simulation.world());
+    expect(tick);
+  }
+  while (next_ && tick_of_line(*next_) <= tick.simulation.tick()) {
+    check_line(tick);
+    ++line_;
+    parse_next();
+  }
+}
+
+void Witness::finish() const {
+  if (!next_) return;
+  const VirtualConnection::Line& line = visit_.connection->lines()[line_];
+  insist(line.recorded_bytes == VirtualConnection::kUnlimited, kSeenIsRecorded, line.text);
+}
+
+void Witness::look(const World& world) {
+  const Player* player = world.player(player_);
+  if (player == nullptr) return;
+  radius_ = player->view;
+  if (player->entity != 0) centre_ = world.position(*world.entity(player->entity));
+}
+
+bool Witness::shows(const World& world, EntityId id) const {
+  if (!radius_ || id == 0) return true;
+  const Entity* entity = world.entity(id);
+  if (entity == nullptr) return false;
+  return entity->scenery ||
+         (centre_ && length_squared(world.position(*entity) - *centre_) <= *radius_ * *radius_);
+}
+
+bool Witness::may_hear(const World& world, const Event& event) const {
+  return std::visit(
+      [&](const auto& happened) {
+        if constexpr (requires { happened.audience; }) {
+          return !happened.audience || *happened.audience == std::vector{player_};
+        } else if constexpr (requires { happened.a; }) {
+          return shows(world, happened.a) && shows(world, happened.b);
+        } else if constexpr (requires { happened.entity; }) {
+          return shows(world, happened.entity);
+        } else {
+          return true;
+        }
+      },
+      event);
+}
+
+void Witness::expect(const ReplayedTick& tick) {
+  const World& world = tick.simulation.world();
+  for (const Event& event : tick.simulation.events()) {
+    if (!visit_.subscription.events[type_of(event)] || !may_hear(world, event)) continue;
+    write_event(expected_.emplace_back(), world.tick(), event, Privacy::kPublic);
+    expected_.back().pop_back();
+  }
+  for (const AppliedInput& input : tick.inputs) {
+    if (input.player != player_) continue;
+    expected_.push_back(R"({"type":"ack","seq":)" + std::to_string(input.seq) + R"(,"tick":)" +
+                        std::to_string(world.tick()) + ',');
+  }
+}
+
+void Witness::check_line(ReplayedTick& tick) {
+  const VirtualConnection::Line& line = visit_.connection->lines()[line_];
+  insist(tick_of_line(*next_) == tick.simulation.tick(), "lines come in tick order", line.text);
+  insist(line.recorded_bytes > tick.recorded_bytes, kSeenIsRecorded, line.text);
+  if (const Value* hash = next_->find("hash")) {
+    insist(*hash->as<std::string>() == to_hex(tick.simulation.hash()),
+           "a replay has the hashes that clients saw", line.text);
+  }
+  const std::string type = *next_->find("type")->as<std::string>();
+  if (type == "welcome") {
+    welcomed_ = true;
+    const auto* player = next_->find("player")->as<std::int64_t>();
+    player_ = player != nullptr ? static_cast<PlayerId>(*player) : 0;
+    look(tick.simulation.world());
+  } else if (type == "snapshot" || type == "pong" || type == "advanced" || type == "end") {
+    insist(expected_.empty(), kNothingLost, expected_.empty() ? "" : expected_.front());
+    if (type == "snapshot") check_snapshot(tick);
+  } else {
+    insist(!expected_.empty() && line.text.starts_with(expected_.front()), kNothingLost, line.text);
+    expected_.pop_front();
+  }
+}
+
+void Witness::check_snapshot(ReplayedTick& tick) {
+  const World& world = tick.simulation.world();
+  mirror_.apply(std::move(*next_));
+  if (!tick.truth) tick.truth.emplace(world);
+  tick.truth->check(mirror_, [&](const Entity& entity) { return shows(world, entity.id); });
+}
+
+}  // namespace tickbox

@@ -1,0 +1,1 @@
+tickbox_library(virtual . LINK tickbox_core)

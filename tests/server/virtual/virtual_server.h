@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/game/load.h"
+#include "server/core/shard.h"
+#include "sim/math/random.h"
+#include "tests/server/virtual/virtual_connection.h"
+
+namespace tickbox {
+
+struct VirtualSetup {
+  std::vector<std::shared_ptr<const LoadedGame>> games;
+  ServerSettings settings;
+  std::size_t shards = 1;
+  bool record = false;
+};
+
+/// The server core with time, sockets, threads and a disk that are all make-believe. Nothing
+/// happens except in the calls below, so any order of events can be staged.
+class VirtualServer {
+ public:
+  static constexpr std::int64_t kUnixTimeS = 1'800'000'000;
+
+  explicit VirtualServer(VirtualSetup setup);
+  ~VirtualServer();
+
+  const VirtualSetup& setup() const { return setup_; }
+  Instant now() const { return now_; }
+  Lobby& lobby() { return *lobby_; }
+  Shard& shard(std::size_t index);
+  std::deque<VirtualFile>& files() { return files_; }
+  std::deque<VirtualConnection>& connections() { return connections_; }
+  const std::string& log() const { return log_; }
+
+  VirtualConnection& connect();
+  /// The answer is filled in when it comes.
+  std::shared_ptr<std::optional<AdminReply>> request(const AdminRequest& request);
+
+  // Single steps.
+  /// Runs a shard if it has asked to be by now.
+  bool run_shard(std::size_t index);
+  bool finish_write(VirtualFile& file);
+  /// The oldest append gets only `bytes` far.
+  void fail_write(VirtualFile& file, std::size_t bytes);
+  /// Time passes with nothing done, as for a process that is not scheduled.
+  void stall(Duration time) { now_ += time; }
+  /// The process dies and is started again on its recordings. Appends under way are lost.
+  void crash();
+
+  /// Does all that can be done without time passing.
+  void settle();
+  /// Lets time pass, with all done on time.
+  void wait(Duration time);
+
+ private:
+  class Thread;
+
+  void start();
+  void stop();
+  void carry_on(VirtualFile& file);
+
+  VirtualSetup setup_;
+  Instant now_ = Instant() + std::chrono::hours(1);
+  Random random_{1};
+  std::string log_;
+  std::deque<VirtualFile> files_;
+  std::optional<Lobby> lobby_;
+  std::vector<std::unique_ptr<Thread>> threads_;
+  std::deque<VirtualConnection> connections_;
+};
+
+}  // namespace tickbox
