@@ -51,7 +51,8 @@ void Shard::administer(AdminTask task, AdminCallback reply) {
 bool Shard::carry_on(std::shared_ptr<const RoomPlace> place, UnfinishedRoom room,
                      const std::function<std::unique_ptr<RecordingFile>(RecordingId)>& reopen) {
   if (rooms_->find(room.name) != nullptr) return false;
-  rooms_->carry_on(std::move(place), *room.state, reopen);
+  const std::shared_ptr<RecoveredMatch> match = std::move(room.state);
+  rooms_->carry_on(std::move(place), *match, reopen);
   return true;
 }
 
