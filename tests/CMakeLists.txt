@@ -44,7 +44,6 @@ tickbox_tests(bots tools/bots LINK tickbox_bots tickbox_socket_testing)
 add_dependencies(test_host tickbox)
 add_dependencies(test_bots tickbox)
 
-
 add_subdirectory(server/virtual)
 add_subdirectory(server/faults)
 tickbox_tests(wire protocol/wire LINK tickbox_virtual)

@@ -133,9 +133,9 @@ void Room::take_input(Seat& seat, InputMessage input) {
   }
   check_waiting(seat, 0);
   if (margin < 0) ++context_.metrics.late_inputs;
-  if (input.seen) input.seen = std::min(*input.seen, simulation_.tick());
-  seat.add(next + std::max<Tick>(margin, 0),
-           InputCommand{seat.player(), std::move(input.changes), input.seen},
+  const Tick tick = next + std::max<Tick>(margin, 0);
+  if (input.seen) input.seen = std::min(*input.seen, tick);
+  seat.add(tick, InputCommand{seat.player(), std::move(input.changes), input.seen},
            input.seq ? std::optional(Receipt{*input.seq, margin}) : std::nullopt);
 }
 

@@ -171,14 +171,14 @@ TEST_F(Play, APredictingClientGetsItsOwnEntityExactly) {
   EXPECT_THAT(entities, Not(HasSubstr("player1")));
 }
 
-TEST_F(Play, TheTickThatAPlayerSawIsRecordedButNeverAFutureOne) {
+TEST_F(Play, TheTickThatAPlayerSawIsRecordedUpToItsInputsOwn) {
   setup.record = true;
   VirtualConnection& ann = settled_player();
-  ann.say(R"({"type":"input","seen":1,"input":{"fire":true}})");
-  ann.say(R"({"type":"input","seen":99,"input":{"fire":false}})");
-  server().wait(200ms);
+  ann.say(R"({"type":"input","tick":6,"seen":4,"input":{"fire":true}})");
+  ann.say(R"({"type":"input","tick":6,"seen":99,"input":{"fire":false}})");
+  server().wait(400ms);
   EXPECT_THAT(server().files().at(0).bytes,
-              testing::ContainsRegex("\"seen\":1[,}].*\"seen\":2[,}]"));
+              testing::ContainsRegex("\"seen\":4[,}].*\"seen\":6[,}]"));
 }
 
 TEST_F(Play, ALateRoomSkipsNoTickAndCatchesUpOnlyALittle) {
