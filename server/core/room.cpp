@@ -34,7 +34,7 @@ void Room::start() {
   if (std::unique_ptr<RecordingFile> file = context_.platform.create_recording(name(), id_)) {
     recording_.start(std::move(file), RecordingWriter(header_, simulation_), 0);
   }
-  settle_tick(simulation_.events());
+  act_on(simulation_.events());
 }
 
 void Room::carry_on(std::unique_ptr<RecordingFile> file, RecoveredMatch& match) {
@@ -134,9 +134,10 @@ Instant Room::step(Instant began) {
 
   const std::span<const Event> events = simulation_.step(due_.commands);
   record_tick();
+  unseat_refused();
   gallery_.add_events(events);
   add_acks();
-  settle_tick(events);
+  act_on(events);
   gallery_.add_snapshots();
   if (simulation_.ending()) end({});
   admin_desk_.reach(simulation_);
@@ -160,20 +161,24 @@ void Room::add_acks() {
   for (std::size_t i = 0; i < due_.commands.size(); ++i) {
     const std::optional<Receipt>& receipt = due_.receipts[i];
     if (!receipt) continue;
-    if (Client* client = seating_.find(player_of(due_.commands[i]))->client()) {
+    const Seat* seat = seating_.find(player_of(due_.commands[i]));
+    if (Client* client = seat != nullptr ? seat->client() : nullptr) {
       write_ack(client->outbox.text(), receipt->seq, simulation_.tick(), receipt->margin);
       client->attendance->pressing = true;
     }
   }
 }
 
-/// Acts on what the simulation has decided.
-void Room::settle_tick(std::span<const Event> events) {
+// A crash can lose the `leave` that freed a newcomer's seat. Its inputs then get no ack.
+void Room::unseat_refused() {
   for (const Refusal& refusal : simulation_.refusals()) {
     if (const auto* join = std::get_if<JoinCommand>(&due_.commands[refusal.command])) {
       unseat(join->player, refusal.reason);
     }
   }
+}
+
+void Room::act_on(std::span<const Event> events) {
   for (const Event& event : events) {
     const auto* player = std::get_if<PlayerEvent>(&event);
     if (player != nullptr && player->kind == PlayerEvent::Kind::kLeave) {

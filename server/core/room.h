@@ -74,7 +74,8 @@ class Room {
   Instant step(Instant began);
   void record_tick();
   void add_acks();
-  void settle_tick(std::span<const Event> events);
+  void unseat_refused();
+  void act_on(std::span<const Event> events);
   void log_script_error(const ScriptErrorEvent& error);
   void finish(const RoomEnd& end, bool intact);
 

@@ -159,6 +159,19 @@ TEST_F(RecordedRoom, IsCarriedOnAfterACrashAndItsPlayersResume) {
   EXPECT_EQ(read_unfinished_room(file().bytes, "main"), std::nullopt);
 }
 
+TEST_F(RecordedRoom, ANewcomerWhoseSeatACrashTookBackGetsNoAck) {
+  VirtualConnection& ann = join();
+  join();
+  server().wait(200ms);
+  ask(ann, R"({"type":"leave"})");
+  VirtualConnection& cy = join();
+  server().crash();
+  VirtualConnection& back = join(resuming(cy));
+  back.say(R"({"type":"input","seq":1,"input":{}})");
+  server().wait(100ms);
+  EXPECT_THAT(outline(back), ElementsAre("error kicked"));
+}
+
 TEST_F(RecordedRoom, WhatIsInItTakesNoSeat) {
   VirtualConnection& ann = join();
   const std::string& bytes = file().bytes;
