@@ -6,8 +6,6 @@ target_include_directories(tickbox_options INTERFACE $<BUILD_INTERFACE:${PROJECT
 target_compile_options(tickbox_options INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno
   -Wall -Wextra -Wshadow $<$<BOOL:${TICKBOX_WERROR}>:-Werror>)
-# Optimising, GCC 12 sees an overlap in "text" + std::string that is not there.
-target_compile_options(tickbox_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 at -O3 sees an overlapping copy in any "literal" + std::string.

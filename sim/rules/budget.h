@@ -9,7 +9,8 @@ namespace tickbox {
 
 /// What things cost. A unit is one Lua instruction, and never a measure of time or of the heap.
 namespace cost {
-inline constexpr std::int64_t kScript = 20;
+inline constexpr std::int64_t kScript =
+    20;  // also for the instructions of a batch that it leaves unfinished
 inline constexpr std::int64_t kCall = 4;    // of a library or world function, or of a field
 inline constexpr std::int64_t kValue = 4;   // each that is copied, sorted or moved
 inline constexpr std::int64_t kEvent = 40;  // or signal
@@ -40,7 +41,7 @@ class Budget {
     return left_ >= 0;
   }
   void charge(std::int64_t units) {
-    if (!spend(units)) throw LimitPassed(complaint());
+    if (!spend(units)) fail();
   }
   bool blown() const { return left_ < 0; }
 
@@ -56,6 +57,8 @@ class Budget {
   }
 
  private:
+  [[noreturn, gnu::noinline]] void fail() const { throw LimitPassed(complaint()); }
+
   std::int64_t units_ = kUnitsATick;
   std::int64_t left_ = kUnitsATick;
   std::string reason_;

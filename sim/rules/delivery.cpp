@@ -18,6 +18,10 @@ Occasion occasion_of(const Signal& signal) {
           .other = signal.sender};
 }
 
+Trigger trigger_of(const CollisionEvent& collision) {
+  return collision.begins ? Trigger::kCollisionBegin : Trigger::kCollisionEnd;
+}
+
 void deliver_buttons(World& world, Machines& machines) {
   // Rules add to both lists; what they add has no part in these presses.
   const std::size_t notices = world.notices().size();
@@ -35,9 +39,14 @@ void deliver_buttons(World& world, Machines& machines) {
 void deliver_collisions(std::span<const CollisionEvent> collisions, World& world,
                         Machines& machines) {
   for (const CollisionEvent& collision : collisions) {
+    if (!machines.waits_for(trigger_of(collision))) continue;
+    machines.prefetch(collision.a);
+    machines.prefetch(collision.b);
+  }
+  for (const CollisionEvent& collision : collisions) {
     if (!world.admit(collision)) continue;
     world.report(collision);
-    const Trigger trigger = collision.begins ? Trigger::kCollisionBegin : Trigger::kCollisionEnd;
+    const Trigger trigger = trigger_of(collision);
     if (!machines.waits_for(trigger)) continue;
     for (const auto& [self, other] :
          {std::pair(collision.a, collision.b), std::pair(collision.b, collision.a)}) {

@@ -30,6 +30,14 @@ class Machines {
     if (entity.machine) deliver({&entity, *entity.machine}, occasion);
   }
   void deliver_to_match(const Occasion& occasion);
+  /// The physics has had the cache to itself. Asking for many entities at once overlaps the waits.
+  void prefetch(EntityId id) const {
+    const Entity* entity = world_.entity(id);
+    if (entity == nullptr) return;
+    __builtin_prefetch(entity->machine.get());
+    __builtin_prefetch(&entity->account);
+    if (const auto* vars = entity->vars.as<Value::Object>()) __builtin_prefetch(vars->data());
+  }
   /// Tries the timed and untriggered rules that are due.
   void run_entity_timers();
   void run_match_timers();

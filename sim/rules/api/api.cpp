@@ -16,11 +16,9 @@ const Type& type_of(Handle handle) {
   return *kHandleTypes[static_cast<std::size_t>(handle.kind())];
 }
 
-/// Pushes the method, or the address of the property, that the field's name stands for. The running
-/// function's upvalues are each type's members by name.
-int push_member(const Call& call, Handle self) {
-  lua_pushvalue(call.state(), kFieldName);
-  return lua_rawget(call.state(), lua_upvalueindex(1 + static_cast<int>(self.kind())));
+const MemberIndex::Entry& member_named(const Call& call, Handle self) {
+  const void* name = call.is_text(kFieldName) ? lua_topointer(call.state(), kFieldName) : nullptr;
+  return call.host().members.entry(self.kind(), name);
 }
 
 const Property& any_field_of(const Call& call, const Type& type) {
@@ -37,18 +35,18 @@ const Property& any_field_of(const Call& call, const Type& type) {
 int get_field(Call& call) {
   const Handle self(lua_touserdata(call.state(), 1));
   if (self.is_vars()) return call.host().views.get(call, self, kFieldName);
-  const int member = push_member(call, self);
-  if (member == LUA_TFUNCTION) return 1;
-  if (member == LUA_TNIL) return any_field_of(call, type_of(self)).get(call, self);
-  return static_cast<const Property*>(lua_touserdata(call.state(), -1))->get(call, self);
+  const MemberIndex::Entry& member = member_named(call, self);
+  if (member.method != nullptr) return lua_pushcfunction(call.state(), member.method), 1;
+  return (member.name != nullptr ? *member.property : any_field_of(call, type_of(self)))
+      .get(call, self);
 }
 
 int set_field(Call& call) {
   const Handle self(lua_touserdata(call.state(), 1));
   if (self.is_vars()) return call.host().views.set(call, self, kFieldName, kNewValue), 0;
-  const Property* property = push_member(call, self) == LUA_TNIL
-                                 ? &any_field_of(call, type_of(self))
-                                 : static_cast<const Property*>(lua_touserdata(call.state(), -1));
+  const MemberIndex::Entry& member = member_named(call, self);
+  const Property* property =
+      member.name != nullptr ? member.property : &any_field_of(call, type_of(self));
   if (property == nullptr || property->set == nullptr) {
     throw Mistake(in_quotes(call.text(kFieldName)) + " of " + call.describe(1) +
                   " cannot be written");
@@ -74,28 +72,31 @@ int handle_to_text(Call& call) {
   return 1;
 }
 
-void push_members(lua_State* state, const Type& type) {
-  lua_createtable(state, 0, static_cast<int>(type.properties.size() + type.methods.size()));
-  put_functions(state, type.methods);
-  for (const Property& property : type.properties) {
-    lua_pushlightuserdata(state, const_cast<Property*>(&property));
-    lua_setfield(state, -2, property.name);
-  }
+void index_members(lua_State* state, Kind kind) {
+  const auto add = [&](const char* text, const Property* property, lua_CFunction method) {
+    lua_pushstring(state, text);
+    const void* name = lua_topointer(state, -1);
+    luaL_ref(state, LUA_REGISTRYINDEX);  // so that it stays at that address
+    host_of(state).members.entry(kind, name) = {name, kind, property, method};
+  };
+  const Type& type = type_of({kind, 0});
+  for (const Property& property : type.properties) add(property.name, &property, nullptr);
+  for (const Function& method : type.methods) add(method.name, nullptr, method.call);
 }
 
-void set_handle_metatable(lua_State* state) {
-  constexpr auto kTypeCount = static_cast<int>(kHandleTypes.size());
-  constexpr luaL_Reg kFieldAccess[] = {
-      {"__index", bound<get_field>}, {"__newindex", bound<set_field>}, {nullptr, nullptr}};
-  constexpr Function kOthers[] = {{"__len", bound<handle_length>},
-                                  {"__tostring", bound<handle_to_text>}};
+constexpr Function kHandleMetamethods[] = {
+    {"__index", bound<get_field>},
+    {"__newindex", bound<set_field>},
+    {"__len", bound<handle_length>},
+    {"__tostring", bound<handle_to_text>},
+};
 
-  luaL_checkstack(state, 2 * kTypeCount + 4, nullptr);
+void set_handle_metatable(lua_State* state) {
+  for (std::size_t kind = 0; kind < kHandleTypes.size(); ++kind)
+    index_members(state, static_cast<Kind>(kind));
   lua_pushlightuserdata(state, nullptr);
   lua_newtable(state);
-  for (const Type* type : kHandleTypes) push_members(state, *type);
-  luaL_setfuncs(state, kFieldAccess, kTypeCount);
-  put_functions(state, kOthers);
+  put_functions(state, kHandleMetamethods);
   put_vector_operators(state);
   lua_setmetatable(state, -2);
   lua_pop(state, 1);

@@ -11,6 +11,29 @@ namespace {
 
 static_assert(LUA_VERSION_NUM == 504, "this reads the form in which Lua 5.4 dumps a function");
 
+// An instruction's low 7 bits. Bits 16 to 23 name an upvalue; bits 7 to 31 are a jump's biased
+// offset.
+constexpr std::uint32_t kGetUpvalue = 9;
+constexpr std::uint32_t kSetUpvalue = 10;
+constexpr std::uint32_t kSetGlobal = 15;
+constexpr std::uint32_t kJump = 56;
+constexpr std::uint32_t kNumericFor = 73;
+constexpr std::uint32_t kGenericFor = 77;
+constexpr std::uint32_t kMakeFunction = 79;
+
+bool is_straight(std::uint32_t instruction) {
+  switch (instruction & 0x7f) {
+    case kGetUpvalue:
+    case kSetUpvalue:
+    case kSetGlobal:
+    case kNumericFor:
+    case kGenericFor:
+    case kMakeFunction: return false;
+    case kJump: return instruction >> 7 >= (1U << 24) - 1;
+    default: return true;
+  }
+}
+
 /// The output of lua_dump, which is trusted.
 class DumpReader {
  public:
@@ -19,8 +42,7 @@ class DumpReader {
     take(4 + 1 + 1 + 6 + 3 + sizeof(lua_Integer) + sizeof(lua_Number) + 1);
   }
 
-  /// The writes of the function that starts here to its own upvalues.
-  std::vector<UpvalueWrite> function() { return read_function().writes; }
+  Bytecode function() { return read_function().code; }
 
  private:
   struct Capture {
@@ -29,7 +51,7 @@ class DumpReader {
   };
   struct Prototype {
     std::vector<Capture> captures;
-    std::vector<UpvalueWrite> writes;
+    Bytecode code;
   };
 
   std::string_view take(std::size_t size) {
@@ -48,14 +70,16 @@ class DumpReader {
     }
     return value;
   }
-  void skip_string() { take(std::max<std::size_t>(size(), 1) - 1); }
+  std::string_view string() { return take(std::max<std::size_t>(size(), 1) - 1); }
 
-  void skip_constants() {
+  std::vector<std::string> read_string_constants() {
+    std::vector<std::string> strings;
     for (std::size_t left = size(); left > 0; --left) {
       const int type = byte() & 0x0f;
       if (type == LUA_TNUMBER) take(sizeof(lua_Number));
-      if (type == LUA_TSTRING) skip_string();
+      if (type == LUA_TSTRING) strings.emplace_back(string());
     }
+    return strings;
   }
 
   /// Each instruction's line is a signed byte from the last one's, or else listed apart.
@@ -74,41 +98,42 @@ class DumpReader {
 
   void skip_names() {
     for (std::size_t locals = size(); locals > 0; --locals) {
-      skip_string();
+      string();
       size();
       size();
     }
-    for (std::size_t upvalues = size(); upvalues > 0; --upvalues) skip_string();
+    for (std::size_t upvalues = size(); upvalues > 0; --upvalues) string();
   }
 
   Prototype read_function() {
-    skip_string();  // the source's name
+    string();  // the source's name
     const auto first_line = static_cast<int>(size());
     size();   // the last line
     take(3);  // parameters, whether it has `...`, and stack size
     std::vector<std::uint32_t> code(size());
     std::memcpy(code.data(), take(code.size() * 4).data(), code.size() * 4);
-    skip_constants();
 
     Prototype prototype;
+    prototype.code.instructions = code.size();
+    prototype.code.strings = read_string_constants();
     for (std::size_t left = size(); left > 0; --left) {
       prototype.captures.push_back({byte() != 0, byte()});
       byte();  // whether it is <const> or <close>
     }
     for (std::size_t left = size(); left > 0; --left) {
       const Prototype inner = read_function();
-      for (const UpvalueWrite& write : inner.writes) {
+      for (const UpvalueWrite& write : inner.code.writes) {
         const Capture capture = inner.captures.at(write.upvalue - 1);
-        if (!capture.is_local) prototype.writes.push_back({capture.index + 1, write.line});
+        if (!capture.is_local) prototype.code.writes.push_back({capture.index + 1, write.line});
       }
     }
     const std::vector<int> lines = read_lines(first_line);
     skip_names();
 
-    constexpr std::uint32_t kSetUpvalue = 10;  // in the low 7 bits; the upvalue is in bits 16 to 23
     for (std::size_t i = 0; i < code.size(); ++i) {
+      prototype.code.straight &= is_straight(code[i]);
       if ((code[i] & 0x7f) != kSetUpvalue) continue;
-      prototype.writes.push_back({static_cast<int>(code[i] >> 16 & 0xff) + 1, lines.at(i)});
+      prototype.code.writes.push_back({static_cast<int>(code[i] >> 16 & 0xff) + 1, lines.at(i)});
     }
     return prototype;
   }
@@ -123,11 +148,10 @@ int append_to_dump(lua_State* /*state*/, const void* bytes, std::size_t size, vo
 
 }  // namespace
 
-std::optional<UpvalueWrite> find_upvalue_write(lua_State* state) {
+Bytecode read_bytecode(lua_State* state) {
   std::string dump;
   lua_dump(state, append_to_dump, &dump, /*strip=*/0);
-  const std::vector<UpvalueWrite> writes = DumpReader(dump).function();
-  return writes.empty() ? std::nullopt : std::optional(writes.front());
+  return DumpReader(dump).function();
 }
 
 }  // namespace tickbox::lua

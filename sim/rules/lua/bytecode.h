@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <lua.hpp>
-#include <optional>
+#include <string>
+#include <vector>
 
 namespace tickbox::lua {
 
@@ -10,8 +12,18 @@ struct UpvalueWrite {
   int line = 0;
 };
 
-/// Where the Lua function on top of the stack, or one that it makes, assigns to one of its
-/// upvalues. No metatable can trap that, so it is looked for in the bytecode.
-std::optional<UpvalueWrite> find_upvalue_write(lua_State* state);
+/// What a function's bytecode shows, and no metatable or hook could tell beforehand.
+struct Bytecode {
+  /// Where it, or a function that it makes, assigns to one of its upvalues.
+  std::vector<UpvalueWrite> writes;
+  /// It has no loop, makes no function, and does nothing with its globals but read them by name.
+  bool straight = true;
+  std::size_t instructions = 0;
+  /// Its constants, among which are those names.
+  std::vector<std::string> strings;
+};
+
+/// Of the Lua function on top of the stack.
+Bytecode read_bytecode(lua_State* state);
 
 }  // namespace tickbox::lua

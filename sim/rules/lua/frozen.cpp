@@ -52,9 +52,10 @@ void push_shallow_copy(lua_State* state, int index) {
 /// Lists the tables and functions that can be reached, each once.
 class Reach {
  public:
-  explicit Reach(lua_State* state) : state_(state), list_(lua_gettop(state) + 1) {
+  /// From the values at `first_root` and above.
+  Reach(lua_State* state, int first_root) : state_(state), list_(lua_gettop(state) + 1) {
     lua_newtable(state_);
-    for (int root = 1; root < list_; ++root) note(root);
+    for (int root = first_root; root < list_; ++root) note(root);
   }
 
   /// Calls `visit` with each on top of the stack.
@@ -110,13 +111,15 @@ void check_function(lua_State* state, std::vector<Thaw>& thaws) {
     if (lua_getupvalue(state, function, 1) != nullptr && lua_type(state, -1) == LUA_TUSERDATA) {
       thaws.push_back({"an iterator that was made at load cannot be kept", "", 0});
     }
-  } else if (const std::optional<UpvalueWrite> write = find_upvalue_write(state)) {
-    const std::string name = lua_getupvalue(state, function, write->upvalue);
+  } else if (const std::vector<UpvalueWrite> writes = read_bytecode(state).writes;
+             !writes.empty()) {
+    const UpvalueWrite& write = writes.front();
+    const std::string name = lua_getupvalue(state, function, write.upvalue);
     lua_Debug info{};
     lua_pushvalue(state, function);
     lua_getinfo(state, ">S", &info);
     thaws.push_back({"cannot write '" + name + "', which was made at load: keep state in vars",
-                     info.source, write->line});
+                     info.source, write.line});
   }
 }
 
@@ -216,9 +219,18 @@ int refuse_write(lua_State* state) {
                     key);
 }
 
+bool leads_to_lua_function(lua_State* state) {
+  bool found = false;
+  Reach(state, lua_gettop(state)).each([&] {
+    found |= lua_isfunction(state, -1) && lua_iscfunction(state, -1) == 0;
+  });
+  lua_pop(state, 2);
+  return found;
+}
+
 std::vector<Thaw> freeze_stack(lua_State* state) {
   std::vector<Thaw> thaws;
-  Reach reach(state);
+  Reach reach(state, 1);
   reach.each([&] {
     if (lua_isfunction(state, -1)) check_function(state, thaws);
   });

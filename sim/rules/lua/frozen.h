@@ -19,6 +19,9 @@ struct Thaw {
   friend bool operator==(const Thaw&, const Thaw&) = default;
 };
 
+/// Pops a value, and says whether a function written in Lua can be reached from it.
+bool leads_to_lua_function(lua_State* state);
+
 /// Freezes every table that can be reached from the values on the stack.
 std::vector<Thaw> freeze_stack(lua_State* state);
 

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "sim/rules/budget.h"
+#include "sim/rules/lua/member_index.h"
 #include "sim/rules/lua/vars_views.h"
 #include "sim/rules/occasion.h"
 #include "sim/world/world.h"
@@ -21,6 +22,7 @@ struct Host {
   World* world = nullptr;    // none while script files load
   Budget* budget = nullptr;  // none while no script runs
   VarsViews views = {};
+  MemberIndex members = {};
 
   // Of the script that is running.
   EntityId self = 0;  // 0 for the match

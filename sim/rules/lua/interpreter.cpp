@@ -1,6 +1,7 @@
 #include "sim/rules/lua/interpreter.h"
 
 #include "sim/rules/api/api.h"
+#include "sim/rules/lua/bytecode.h"
 #include "sim/rules/lua/frozen.h"
 #include "sim/rules/lua/libraries.h"
 
@@ -17,6 +18,13 @@ constexpr const char* kGivenNames[] = {"self", "other", "player", "event", "tick
 
 std::optional<Handle> handle_if_any(Kind kind, std::uint32_t id) {
   return id != 0 ? std::optional(Handle(kind, id)) : std::nullopt;
+}
+
+/// A script file may have taken `string` out of the globals, but strings still lead to it.
+void push_string_methods(lua_State* state) {
+  lua_pushliteral(state, "");
+  luaL_getmetafield(state, -1, "__index");
+  lua_remove(state, -2);
 }
 
 /// What Lua skips when it reads a file itself: a byte order mark, and a first line such as "#!lua".
@@ -87,34 +95,67 @@ void Interpreter::run_file(const Script& file, std::vector<ScriptFault>& faults)
 
 void Interpreter::add_chunk(const Script& script, bool is_condition,
                             std::vector<ScriptFault>& faults) {
-  ++chunk_count_;
+  fixed_costs_.emplace_back();
   const std::string text = is_condition ? "return " + script.source : script.source;
   if (const auto failure = sandbox_.compile(text, chunk_name(script))) {
     return faults.push_back(place(*failure, &script));
   }
-  lua_rawseti(sandbox_.state(), kChunksSlot, chunk_count_);
+  lua_rawseti(sandbox_.state(), kChunksSlot, std::ssize(fixed_costs_));
+}
+
+/// Most rules are one such chunk.
+void Interpreter::find_fixed_costs() {
+  lua_State* state = sandbox_.state();
+  if (lua_getmetatable(state, kGlobalsSlot) != 0) return lua_pop(state, 1);
+  push_string_methods(state);
+  if (leads_to_lua_function(state)) return;
+
+  std::map<std::string, bool> known;
+  const auto leads_to_lua = [&](const std::string& global) {
+    const auto [entry, is_new] = known.try_emplace(global);
+    if (!is_new) return entry->second;
+    lua_pushlstring(state, global.data(), global.size());
+    lua_rawget(state, kGlobalsSlot);
+    return entry->second = leads_to_lua_function(state);
+  };
+  for (lua_Integer chunk = 1; chunk <= std::ssize(fixed_costs_); ++chunk, lua_pop(state, 1)) {
+    if (lua_rawgeti(state, kChunksSlot, chunk) == LUA_TNIL) continue;
+    const Bytecode code = read_bytecode(state);
+    if (code.straight && std::none_of(code.strings.begin(), code.strings.end(), leads_to_lua)) {
+      fixed_costs_[chunk - 1] = code.instructions;
+    }
+  }
 }
 
 void Interpreter::freeze(std::vector<ScriptFault>& faults) {
   lua_State* state = sandbox_.state();
-  // A script file may have taken `string` out of the globals, but strings still lead to it.
-  lua_pushliteral(state, "");
-  luaL_getmetafield(state, -1, "__index");
+  find_fixed_costs();
+  push_string_methods(state);
   for (const Thaw& thaw : freeze_stack(state)) {
     faults.push_back(place({thaw.message, thaw.source, thaw.line}, nullptr));
   }
-  lua_pop(state, 2);
+  lua_pop(state, 1);
   for (const int slot : {kGlobalsSlot, kChunksSlot}) {
     push_contents(state, slot);
     lua_replace(state, slot);
   }
+  // Since they only read the globals, they need not go through the guard.
+  for (lua_Integer chunk = 1; chunk <= std::ssize(fixed_costs_); ++chunk) {
+    if (!fixed_costs_[chunk - 1]) continue;
+    lua_rawgeti(state, kChunksSlot, chunk);
+    lua_pushvalue(state, kGlobalsSlot);
+    lua_setupvalue(state, -2, 1);
+    lua_pop(state, 1);
+  }
 }
 
 void Interpreter::select_chunk(std::uint32_t chunk) {
+  selected_cost_ = fixed_costs_[chunk - 1];
   lua_rawgeti(sandbox_.state(), kChunksSlot, chunk);
 }
 
 std::optional<ScriptFault> Interpreter::select_command(const Script& command) {
+  selected_cost_.reset();
   const std::optional<Failure> failure = sandbox_.compile(command.source, '=' + command.field);
   return failure ? std::optional(place(*failure, &command)) : std::nullopt;
 }
@@ -142,7 +183,6 @@ std::optional<bool> Interpreter::call(World& world, Budget& budget, EntityId sel
   host_.self = self;
   host_.occasion = &occasion;
   if (std::exchange(tick_, world.tick()) != world.tick()) {
-    sandbox_.start_counting();
     lua_pushinteger(state, tick_);
     set_name(kTick);
     lua_pushnumber(state, static_cast<double>(world.clock()) / host_.game.tick_rate);
@@ -160,7 +200,12 @@ std::optional<bool> Interpreter::call(World& world, Budget& budget, EntityId sel
     set_name(kEvent);
   }
 
-  if (!sandbox_.call(budget)) return std::nullopt;
+  if (std::exchange(counting_, !selected_cost_) || counting_) {
+    counting_ ? sandbox_.start_counting() : sandbox_.stop_counting();
+  }
+  const bool succeeded = sandbox_.call(budget);
+  budget.spend(selected_cost_.value_or(0) * host_.instruction_cost());
+  if (!succeeded) return std::nullopt;
   const bool result = lua_toboolean(state, -1) != 0;
   lua_pop(state, 1);
   return result;

@@ -36,13 +36,17 @@ class Interpreter {
 
   std::string chunk_name(const Script& script);
   ScriptFault place(const Failure& failure, const Script* otherwise) const;
+  void find_fixed_costs();
   void set_name(Name name);
   void set_handle(Name name, std::optional<Handle> handle);
 
   Host host_;
   Sandbox sandbox_;
   std::map<std::string, const Script*> scripts_;  // by the chunk's name
-  std::uint32_t chunk_count_ = 0;
+  /// For each chunk that can run none of its instructions twice, and no other Lua: their number.
+  std::vector<std::optional<std::int64_t>> fixed_costs_;
+  std::optional<std::int64_t> selected_cost_;
+  bool counting_ = true;
 
   // What the names hold, so that only those that change are written.
   std::optional<Handle> handles_[kEvent];

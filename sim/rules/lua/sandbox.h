@@ -26,9 +26,11 @@ class Sandbox {
 
   lua_State* state() const { return state_; }
 
-  /// Instructions are paid for in batches. This starts a new one, so that what a tick pays does not
-  /// depend on the ticks before it.
+  /// Instructions are paid for in batches. This starts a new one, so that what a script pays does
+  /// not depend on those before it.
   void start_counting();
+  /// For a script whose instructions are paid for by their number. It then runs much faster.
+  void stop_counting() { lua_sethook(state_, nullptr, 0, 0); }
 
   /// Pushes the compiled text. `name` begins with "=".
   std::optional<Failure> compile(std::string_view text, const std::string& name);

@@ -153,6 +153,30 @@ TEST(Budget, IsNotSpentByLargeMessages) {
   EXPECT_FALSE(play.simulation.ending());
 }
 
+// A rule with no loop runs uncounted, so none of these may pass for one.
+TEST(Budget, StopsARuleHoweverItComesToLoop) {
+  const std::pair<std::string, std::string> rules_and_scripts[] = {
+      {"::again:: goto again", ""},
+      {"repeat until false", ""},
+      {"for _ = 1, 1e99 do end", ""},
+      {"for _ in math.abs, 1 do end", ""},
+      {"local function f() return f() end f()", ""},
+      {"spin()", "spin = loop"},
+      {"_G['sp' .. 'in']()", "spin = loop"},
+      {"_ENV['sp' .. 'in']()", "spin = loop"},
+      {"math['sp' .. 'in']()", "math.spin = loop"},
+      {"self.state:spin()", "string.spin = loop"},
+      {"return odd + 1", "odd = setmetatable({}, {__add = loop})"},
+      {"return unknown", "setmetatable(_G, {__index = loop})"},
+  };
+  for (const auto& [rule, script] : rules_and_scripts) {
+    const Play play(R"("match": {"machine": {"initial": "a", "states": {"a": {"enter": )" +
+                        to_json(rule) + "}}}}",
+                    "local function loop() while true do end end " + script);
+    EXPECT_TRUE(play.simulation.ending()) << rule;
+  }
+}
+
 TEST(Budget, IsRenewedInEveryTick) {
   Play play(R"("match": {"machine": {"rules": [{"do": "for i = 1, 4e6 do end"}]}})");
   EXPECT_FALSE(play.until(4).simulation.ending());
