@@ -8,7 +8,7 @@ COPY tools/dev tools/packages.txt tools/
 COPY tools/tasks/common.sh tools/tasks/setup tools/tasks/
 RUN tools/dev setup build
 COPY . .
-RUN tools/dev build && tools/container/make_root.sh build /image
+RUN tools/dev build && tools/container/make_root.sh build /image && mkdir -p /volumes/recordings
 
 FROM ${BASE} AS tester
 RUN apt-get update -qq \
@@ -21,7 +21,7 @@ CMD ["pytest-3", "-s", "-p", "no:cacheprovider", "--junitxml=/results/junit.xml"
 
 FROM scratch AS server
 COPY --from=build /image/ /
-COPY --from=build --chown=65532:65532 /image/recordings /recordings
+COPY --from=build --chown=65532:65532 /volumes/ /
 USER 65532:65532
 ENV PATH=/usr/bin TICKBOX_HOST=0.0.0.0 TICKBOX_PORT=7777 TICKBOX_RECORD=/recordings
 WORKDIR /usr/share/tickbox/examples
