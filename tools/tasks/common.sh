@@ -76,6 +76,11 @@ configure() {
 # compile FOLDER [TARGET...]
 compile() { ninja -C "$1" -j "$(cores)" -k 0 "${@:2}" >&2; }
 
+build_program() {
+  configure build -DTICKBOX_TESTS=OFF
+  compile build tickbox
+}
+
 # run_tests FOLDER [CTEST_ARGUMENT...]
 run_tests() {
   ctest --test-dir "$1" --parallel "$(cores)" --output-on-failure --no-tests=error "${@:2}"
