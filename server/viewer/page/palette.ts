@@ -6,7 +6,7 @@ export const FONT = "Inter, system-ui, sans-serif";
 
 const SLATE = "#7382b5";
 const HUES = ["#38bdf8", "#fbbf24", "#fb7185", "#a78bfa", "#4ade80", "#fb923c", "#f0abfc", ACCENT];
-const MAX_REMEMBERED_COLORS = 4096;
+const MAX_REMEMBERED_COLORS = 65_536;
 
 const EVENT_COLORS: Record<string, string | undefined> = {
   state: ACCENT,
@@ -29,17 +29,31 @@ export function eventColor(type: string): string {
   return EVENT_COLORS[type] ?? "#38bdf8";
 }
 
-const validity = new Map<string, boolean>();
+const NO_COLOR = -1;
+const parsed = new Map<string, number>();
+const parser = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+
+function parse(color: string): number {
+  if (!parser || !CSS.supports("color", color)) return NO_COLOR;
+  parser.reset();
+  parser.fillStyle = color;
+  parser.fillRect(0, 0, 1, 1);
+  const [red = 0, green = 0, blue = 0] = parser.getImageData(0, 0, 1, 1).data;
+  return red | (green << 8) | (blue << 16);
+}
+
+/** A CSS colour as a pixel's bytes, with red lowest. */
+export function rgbOf(color: string): number {
+  let rgb = parsed.get(color);
+  if (rgb === undefined) {
+    if (parsed.size >= MAX_REMEMBERED_COLORS) parsed.clear();
+    parsed.set(color, (rgb = parse(color)));
+  }
+  return rgb;
+}
 
 function isColor(value: unknown): value is string {
-  if (typeof value !== "string") return false;
-  let valid = validity.get(value);
-  if (valid === undefined) {
-    if (validity.size >= MAX_REMEMBERED_COLORS) validity.clear();
-    valid = CSS.supports("color", value);
-    validity.set(value, valid);
-  }
-  return valid;
+  return typeof value === "string" && rgbOf(value) !== NO_COLOR;
 }
 
 /** That of the player's entity, if it has a `color` var. */

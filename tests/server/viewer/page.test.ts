@@ -128,6 +128,23 @@ test("an entity is drawn in its colour, inspected, panned, zoomed and followed",
   assert.deepEqual(await page.locator(".matrix tbody td").allTextContents(), ["●", "", "○", "●"]);
 });
 
+test("a body in a crowd is drawn too, at its size", async (t) => {
+  const entities = Array.from({ length: 1600 }, (_, index) => ({
+    body: "kinematic",
+    position: [2 * (index % 40), 2 * Math.floor(index / 40)],
+    vars: { color: index === 1599 ? "#f0f" : "teal" },
+    colliders: [{ box: [1.6, 0.8], angle: 0.5 }],
+  }));
+  const viewer = { camera: { center: [39, 39], size: [80, 80] } };
+  const page = await visit(t, (await serve(t, writeGame({ entities, viewer, tick_rate: 5 }))).url);
+  const stage = (await page.locator("#bodies").boundingBox())!;
+  const { x, y, count } = await until(() => findMagenta(page));
+  const zoom = (x - stage.x - stage.width / 2) / 39;
+  assert.ok(zoom > 4 && Math.abs(stage.y + stage.height / 2 - y - 39 * zoom) < 2);
+  const area = 1.6 * 0.8 * zoom ** 2;
+  assert.ok(area < count && count < 2 * area, `${count} pixels for an area of ${area}`);
+});
+
 test("the room list leads to another room, where a latecomer watches", async (t) => {
   const server = await serve(t, writeGame({ players: { max: 1 } }));
   await enter(t, server, { room: "den", name: "ann" });

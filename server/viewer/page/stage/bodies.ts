@@ -1,10 +1,11 @@
 import type { Placed } from "tickbox-client";
 import type { Palette } from "../palette.js";
 import type { Camera } from "./camera.js";
+import { CrowdPainter } from "./crowd.js";
 import { figureOf, type Outline } from "./figure.js";
 
-/** With more bodies than this in view, they are filled and not outlined. */
-const CROWD = 1200;
+/** With more bodies than this in view, the small ones are filled and not outlined. */
+const CROWD = 800;
 /** With fewer than this, players and pickups glow. */
 const FEW = 200;
 const SMALL_SENSOR_PX = 40;
@@ -48,10 +49,14 @@ export function paintOutline(
 
 /** Draws the entities that are in view. */
 export class BodyPainter {
+  private readonly crowd: CrowdPainter;
+
   constructor(
     private readonly camera: Camera,
     private readonly palette: Palette,
-  ) {}
+  ) {
+    this.crowd = new CrowdPainter(camera, palette);
+  }
 
   /** `isTouched` says whose sensors to light. */
   draw(
@@ -59,13 +64,10 @@ export class BodyPainter {
     bodies: readonly Placed[],
     isTouched: (id: number) => boolean,
   ): void {
-    if (bodies.length > CROWD) {
-      this.drawCrowd(context, bodies);
-      return;
-    }
+    const outlined = bodies.length > CROWD ? this.crowd.draw(context, bodies) : bodies;
     // Players go on top.
     for (const owned of [false, true]) {
-      for (const body of bodies) {
+      for (const body of outlined) {
         if (Boolean(body.entity.owner) !== owned) continue;
         this.drawBody(context, body, isTouched(body.entity.id), bodies.length < FEW);
       }
@@ -90,20 +92,6 @@ export class BodyPainter {
       const lit = collider.sensor && touched;
       paintOutline(context, outline, color, pixel, lit ? "lit" : thing ? "thing" : "plain");
       if (collider.circle && !collider.sensor && angle !== 0) drawSpoke(context, outline);
-    }
-  }
-
-  private drawCrowd(context: CanvasRenderingContext2D, bodies: readonly Placed[]): void {
-    const { camera } = this;
-    let painted = "";
-    for (const { entity, x, y, angle } of bodies) {
-      camera.enter(context, x, y, angle);
-      for (const { collider, path } of figureOf(entity).outlines) {
-        const color = this.palette.of(entity, collider);
-        if (color !== painted) context.fillStyle = painted = color;
-        context.globalAlpha = collider.sensor ? 0.6 : 1;
-        context.fill(path);
-      }
     }
   }
 }

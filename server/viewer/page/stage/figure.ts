@@ -9,6 +9,8 @@ export interface Outline {
   path: Path2D;
   /** Discs whose hull is the shape, as x, y and radius. */
   corners: (readonly [number, number, number])[];
+  /** Of a box or a polygon: each side's outward normal, and how far along it the side lies. */
+  sides: { x: number; y: number; offset: number }[];
 }
 
 export interface Figure {
@@ -16,10 +18,16 @@ export interface Figure {
   /** Of a circle about the body's origin that holds it all. */
   radius: number;
   scale: number;
+  /** It has colliders, and each is convex with few sides. */
+  convex: boolean;
 }
 
-const NOTHING: Figure = { outlines: [], radius: 0, scale: 1 };
+const MAX_SHARED_FIGURES = 1024;
+const MAX_CONVEX_SIDES = 16;
+const NOTHING: Figure = { outlines: [], radius: 0, scale: 1, convex: false };
 const figures = new WeakMap<readonly Collider[], Figure>();
+/** Entities that are alike share one figure, so that a crowd stays in the processor's cache. */
+const shared = new Map<string, Figure>();
 
 function pointsOf({ box, capsule, polygon, chain }: Collider): readonly Vec2[] {
   if (box) {
@@ -58,18 +66,45 @@ function outlineOf(collider: Collider, scale: number): Outline {
     else path.lineTo(x, y);
   });
   if (!collider.chain) path.closePath();
-  return { collider, path, corners };
+  return {
+    collider,
+    path,
+    corners,
+    sides: collider.box || collider.polygon ? sidesOf(corners) : [],
+  };
+}
+
+function sidesOf(corners: Outline["corners"]): Outline["sides"] {
+  return corners.flatMap(([fromX, fromY], index) => {
+    const [toX, toY] = corners[(index + 1) % corners.length] ?? [fromX, fromY];
+    const length = Math.hypot(toX - fromX, toY - fromY);
+    const [x, y] = [(toY - fromY) / length, (fromX - toX) / length];
+    return length > 0 ? { x, y, offset: x * fromX + y * fromY } : [];
+  });
+}
+
+function isConvex({ collider, corners, sides }: Outline, tolerance: number): boolean {
+  if (collider.chain || sides.length > MAX_CONVEX_SIDES) return false;
+  return sides.every((s) => corners.every(([x, y]) => s.x * x + s.y * y <= s.offset + tolerance));
+}
+
+function makeFigure(colliders: readonly Collider[], scale: number): Figure {
+  const outlines = colliders.map((collider) => outlineOf(collider, scale));
+  const radius = outlines
+    .flatMap(({ corners }) => corners)
+    .reduce((most, [x, y, r]) => Math.max(most, Math.hypot(x, y) + r), 0);
+  const convex = outlines.length > 0 && outlines.every((o) => isConvex(o, radius / 1000));
+  return { outlines, radius, scale, convex };
 }
 
 export function figureOf({ colliders, scale = 1 }: Entity): Figure {
   if (!colliders) return NOTHING;
   let figure = figures.get(colliders);
   if (figure?.scale !== scale) {
-    const outlines = colliders.map((collider) => outlineOf(collider, scale));
-    const radius = outlines
-      .flatMap(({ corners }) => corners)
-      .reduce((most, [x, y, r]) => Math.max(most, Math.hypot(x, y) + r), 0);
-    figure = { outlines, radius, scale };
+    const key = JSON.stringify([scale, colliders]);
+    figure = shared.get(key) ?? makeFigure(colliders, scale);
+    if (shared.size >= MAX_SHARED_FIGURES) shared.clear();
+    shared.set(key, figure);
     figures.set(colliders, figure);
   }
   return figure;

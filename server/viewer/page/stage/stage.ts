@@ -45,8 +45,8 @@ export class Stage {
   draw(frame: Frame, elapsedMs: number): void {
     const { camera, contacts } = this;
     const selected = frame.bodies.find(({ entity }) => entity.id === this.selected);
-    camera.width = canvas.clientWidth;
-    camera.height = canvas.clientHeight;
+    camera.width = canvas.clientWidth || 1;
+    camera.height = canvas.clientHeight || 1;
     this.director.update(frame, selected ?? frame.own ?? firstPlayer(frame), elapsedMs);
     setPressed(followButton, this.director.following);
     this.backdrop.draw(frame.state.scenery);
