@@ -40,6 +40,7 @@ class StderrSink final : public spdlog::sinks::base_sink<std::mutex> {
 
 struct ActiveLog {
   explicit ActiveLog(LogFormat line_format) : format(line_format) {}
+  ~ActiveLog() { thread.reset(); }  // it writes the last lines, so it goes before the logger
 
   LogFormat format;
   std::shared_ptr<spdlog::details::thread_pool> thread =
