@@ -8,14 +8,6 @@
 #include "tools/bots/join_line.h"
 
 namespace tickbox::bots {
-namespace {
-
-/// Whole milliseconds let many bots share a wake-up.
-Instant on_the_millisecond(Instant time) {
-  return std::chrono::ceil<std::chrono::milliseconds>(time);
-}
-
-}  // namespace
 
 Bot::Bot(Table& table, std::size_t number)
     : table_(table),

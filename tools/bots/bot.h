@@ -12,6 +12,11 @@
 
 namespace tickbox::bots {
 
+/// Whole milliseconds let many bots share a wake-up.
+inline Instant on_the_millisecond(Instant time) {
+  return std::chrono::ceil<std::chrono::milliseconds>(time);
+}
+
 /// What the bots of one room share.
 struct Table {
   EventLoop& loop;
