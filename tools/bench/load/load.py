@@ -21,7 +21,7 @@ def play(server_command: Command, options: argparse.Namespace) -> dict[str, obje
     # Bots that also pressed pause would leave the rooms standing still for half of the time.
     load += ["--seconds", seconds, "--inputs", "move,start", "--input-rate", options.input_rate]
     with (
-        serving(server_command) as server,
+        serving(server_command, options.threads) as server,
         running([options.tickbox, "bots", server.port, *load]) as bots,
     ):
         time.sleep(WARM_UP_S)

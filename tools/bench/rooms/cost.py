@@ -21,6 +21,7 @@ WARM_UP_S = 4
 class Setup:
     server: Command
     players: Callable[[int], Command]
+    threads: int = 1
     announces_joins: bool = False
 
 
@@ -33,6 +34,7 @@ def setups(options: argparse.Namespace) -> dict[str, Setup]:
         return Setup(
             tickbox_server(options.tickbox, options.game, "--threads", threads),
             lambda port: [options.tickbox, "bots", port, *load, "--snapshots", form, *flags],
+            threads,
         )
 
     return {
@@ -50,7 +52,10 @@ def setups(options: argparse.Namespace) -> dict[str, Setup]:
 
 
 def measure(setup: Setup, rooms: int, seconds: float) -> dict[str, float]:
-    with serving(setup.server) as server, running(setup.players(server.port)) as players:
+    with (
+        serving(setup.server, setup.threads) as server,
+        running(setup.players(server.port)) as players,
+    ):
         if setup.announces_joins:
             next_line(players)
         time.sleep(WARM_UP_S)

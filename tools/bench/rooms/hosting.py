@@ -13,11 +13,17 @@ from typing import Any
 
 Command = Sequence[str | int | float | Path]
 
+# Left alone, Linux moves a process to the core of the one that wakes it, where they take turns.
+CORES = sorted(os.sched_getaffinity(0))
+LOAD_CORES = CORES[-1:]
+
 
 @contextmanager
-def running(command: Command) -> Iterator["subprocess.Popen[str]"]:
+def running(
+    command: Command, cores: Sequence[int] = LOAD_CORES
+) -> Iterator["subprocess.Popen[str]"]:
     environment = {**os.environ, "NODE_ENV": "production"}
-    words = [str(word) for word in command]
+    words = ["taskset", "-c", ",".join(map(str, cores)), *map(str, command)]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:
             yield process
@@ -65,8 +71,9 @@ class Server:
 
 
 @contextmanager
-def serving(command: Command) -> Iterator[Server]:
-    with running(command) as process:
+def serving(command: Command, threads: int = 1) -> Iterator[Server]:
+    """On the cores that the load leaves it, and on that one too if it has more threads."""
+    with running(command, CORES[: max(threads, len(CORES) - 1)]) as process:
         yield Server(process.pid, next_line(process)["port"])
 
 
