@@ -5,8 +5,8 @@
 #include <sys/socket.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
+#include <vector>
 
 #include <asio/connect.hpp>
 #include <asio/io_context.hpp>
@@ -19,6 +19,9 @@ using asio::ip::tcp;
 // Naming the executor spares every operation the cost of Asio's type-erased one.
 using TcpSocket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
 
+constexpr std::size_t kLeastReadBytes = 1024;
+constexpr std::size_t kMostReadBytes = 16 * kLeastReadBytes;
+
 void set_socket_option(int socket, int level, int option, int value) {
   ::setsockopt(socket, level, option, &value, sizeof value);
 }
@@ -28,11 +31,21 @@ void set_socket_option(int socket, int level, int option, int value) {
 struct Socket::State {
   State(asio::io_context& context, Observer& owner) : socket(context), observer(&owner) {}
 
+  /// It follows the traffic: a quiet connection holds little, and a busy one needs few reads.
+  asio::mutable_buffer next_buffer() {
+    std::size_t size = bytes.size();
+    if (last_read_bytes == size) size = std::min(4 * size, kMostReadBytes);
+    if (last_read_bytes < size / 16) size = std::max(size / 2, kLeastReadBytes);
+    if (size != bytes.size()) bytes = std::vector<char>(size);
+    return asio::buffer(bytes, reading_ended ? 0 : size);
+  }
+
   TcpSocket socket;
   Observer* observer;  // null once the Socket has gone and only Asio's handlers hold this
   bool reading = false;
-  std::array<char, 4096> bytes{};
-  std::size_t read_size = bytes.size();
+  bool reading_ended = false;
+  std::vector<char> bytes = std::vector<char>(kLeastReadBytes);
+  std::size_t last_read_bytes = 0;
 };
 
 Socket::Socket(EventLoop& loop, Descriptor descriptor, Observer& observer)
@@ -56,9 +69,10 @@ Socket::~Socket() {
 
 void Socket::read() {
   if (std::exchange(state_->reading, true)) return;
-  state_->socket.async_read_some(asio::buffer(state_->bytes, state_->read_size),
+  state_->socket.async_read_some(state_->next_buffer(),
                                  [state = state_](asio::error_code /*error*/, std::size_t size) {
                                    state->reading = false;
+                                   state->last_read_bytes = size;
                                    if (state->observer != nullptr)
                                      state->observer->on_read({state->bytes.data(), size});
                                  });
@@ -77,7 +91,7 @@ void Socket::await_writable() {
   });
 }
 
-void Socket::end_reading() { state_->read_size = 0; }
+void Socket::end_reading() { state_->reading_ended = true; }
 
 void Socket::shut_down_writing() {
   asio::error_code ignored;
