@@ -10,6 +10,7 @@ export default typescript.config(
   { rules: { "no-undef": "off" } },
   {
     files: ["server/viewer/**/*.ts", "tools/**/*.ts", "tests/**/*.ts"],
+    ignores: ["tools/bench/rooms/colyseus/**"], // a package of its own
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { project: "tsconfig.json" } },
     rules: {
