@@ -91,12 +91,26 @@ float Bounces::revise(const Bounce& bounce, Solver& solver) {
 }
 
 void Bounces::resolve(Solver& solver, const Tuning& tuning) {
-  constexpr int kMaxPasses = 12;
+  // A light body between two heavy ones takes many. Only the bounces that are stirred take part.
+  constexpr int kMaxPasses = 100;
   std::erase_if(bounces_, [&](Bounce& bounce) { return !aim(bounce, solver, tuning); });
+  if (bounces_.empty()) return;
+  std::uint32_t clock = 1;
+  stirred_at_.assign(solver.bodies.slots.size(), clock);
   for (int pass = 0; pass < kMaxPasses; ++pass) {
-    float greatest = 0;
-    for (const Bounce& bounce : bounces_) greatest = std::max(greatest, revise(bounce, solver));
-    if (greatest <= tuning.stop_speed * 10) break;
+    const std::uint32_t started = clock;
+    for (Bounce& bounce : bounces_) {
+      const ConstrainedPair pair = solver.pairs[bounce.constraint];
+      if (std::max(stirred_at_[pair.a], stirred_at_[pair.b]) <= bounce.revised_at) continue;
+      bounce.revised_at = clock;
+      if (revise(bounce, solver) <= tuning.stop_speed * 10) continue;
+      // It stirs itself too, since a revision falls a little short.
+      ++clock;
+      for (const std::uint32_t place : {pair.a, pair.b}) {
+        if (solver.bodies.inverse_masses[place][0] > 0) stirred_at_[place] = clock;
+      }
+    }
+    if (clock == started) break;
   }
 }
 

@@ -24,6 +24,7 @@ class Bounces {
     std::uint32_t constraint = 0;
     float restitution = 0;
     std::array<float, 2> speeds{};  // along the normal: at first as they came, then as they must go
+    std::uint32_t revised_at = 0;
   };
 
   static bool aim(Bounce& bounce, Solver& solver, const Tuning& tuning);
@@ -31,6 +32,7 @@ class Bounces {
   static float revise(const Bounce& bounce, Solver& solver);
 
   std::vector<Bounce> bounces_;
+  std::vector<std::uint32_t> stirred_at_;  // by body: when a revision last changed its velocity
 };
 
 }  // namespace tickbox

@@ -55,7 +55,7 @@ Pawn CharacterStep::pawn(const Turn& turn) const {
   const Pose pose = motion.end_pose();
   const float height = up_ == Vec2{} ? 0 : height_of(record.pieces(), pose.rotation, up_);
   return {slot, pose,   motion.velocity, stage_.tuning.settings.gravity * record.gravity_scale,
-          up_,  height, turn.pushed};
+          up_,  height, motion.shift,    turn.pushed};
 }
 
 // To follow every rounding error would make it jitter, and keep what it touches awake.

@@ -45,20 +45,27 @@ void Course::gather(const Aabb& shifts) {
     Barrier& barrier = barriers_.emplace_back(obstacle, traveller_.start, traveller_.slop);
     if (obstacle.kind != BodyKind::kStatic || barrier.one_way() != Vec2{}) classify(barrier);
   }
-  for (const Barrier& barrier : barriers_) {
-    if (barrier.passable) pass_as_a_whole(barrier);
-  }
+  pass_as_a_whole();
 }
 
 // What one piece of the body passes through, all do. And a round body that is part of the way
 // through one tile must not catch on the corner of the next.
-void Course::pass_as_a_whole(const Barrier& passed) {
-  const Obstacle& obstacle = passed.obstacle();
-  const bool one_way = passed.one_way() != Vec2{};
+void Course::pass_as_a_whole() {
+  const auto key_of = [](const Barrier& barrier) {
+    const Obstacle& obstacle = barrier.obstacle();
+    return Passed{obstacle.body, barrier.one_way() != Vec2{} ? obstacle.piece : nullptr};
+  };
+  passed_.clear();
+  bool one_way = false;
+  for (const Barrier& barrier : barriers_) {
+    if (barrier.passable) passed_.push_back(key_of(barrier));
+    one_way |= barrier.passable && barrier.one_way() != Vec2{};
+  }
+  if (passed_.empty()) return;
+  std::sort(passed_.begin(), passed_.end());
   for (Barrier& barrier : barriers_) {
     if (one_way) barrier.keep_faces_only();
-    barrier.passable |= barrier.obstacle().body == obstacle.body &&
-                        (!one_way || barrier.obstacle().piece == obstacle.piece);
+    barrier.passable = std::binary_search(passed_.begin(), passed_.end(), key_of(barrier));
   }
 }
 
@@ -83,7 +90,8 @@ void Course::classify(Barrier& barrier) {
     barrier.passable |= depth > 2 * slop + (lenient ? 0 : thickness / 2);
   }
   if (obstacle.kind == BodyKind::kDynamic) {
-    barrier.held = depth > kHeldSlops * slop || obstacle.entity == traveller_.ground;
+    barrier.held = -barrier.nearest(-traveller_.ridden).distance > kHeldSlops * slop ||
+                   obstacle.entity == traveller_.ground;
     for (const Push& earlier_push : pushes_) apply(earlier_push, barrier);
   }
   for (const Course* behind = pusher_; behind != nullptr; behind = behind->pusher_) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "sim/dynamics/barrier.h"
@@ -19,6 +20,7 @@ struct Traveller {
   bool dropping = false;
   bool mingling = false;
   EntityId ground = 0;
+  Vec2 ridden = {};  // how far it has come in this step, ahead of the dynamic bodies
 
   bool walks_on(Vec2 normal) const { return dot(normal, up) >= least_rise; }
 };
@@ -90,7 +92,7 @@ class Course {
 
   void gather(const Aabb& shifts);
   void classify(Barrier& barrier);
-  void pass_as_a_whole(const Barrier& passed);
+  void pass_as_a_whole();
   bool heeds(const Barrier& barrier, Manner manner) const;
   std::optional<Way> take_open_way(Manner manner);
   void push(const Obstacle& obstacle, Vec2 shift);
@@ -106,6 +108,8 @@ class Course {
   std::vector<Obstacle> obstacles_;
   std::vector<Barrier> barriers_;
   std::vector<Way> ways_;
+  using Passed = std::pair<std::uint32_t, const Piece*>;  // a body, and which piece if not all
+  std::vector<Passed> passed_;
 
   std::vector<Push> pushes_;
   Course* pusher_ = nullptr;        // set if this is the course of a body that is being pushed

@@ -27,7 +27,8 @@ Traveller Mover::traveller(const Pawn& pawn, const Character& character) const {
           character.least_rise(),
           character.dropping,
           character.mingling,
-          character.ground};
+          character.ground,
+          pawn.ridden};
 }
 
 Mover::Ride Mover::ride(Surroundings& surroundings, const Pawn& pawn, const Character& character) {

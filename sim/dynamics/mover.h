@@ -17,7 +17,8 @@ struct Pawn {
   Vec2 gravity;  // what pulls on it
   Vec2 up;       // zero in a world without gravity
   float height = 0;
-  Vec2 pushed;  // so far in this step
+  Vec2 ridden;  // so far in this step
+  Vec2 pushed;  // the part of that which was a push
 };
 
 class Mover {

@@ -54,6 +54,7 @@ Filter Physics::filter(BodyHandle body, std::uint32_t collider) const {
 
 void Physics::teleport(BodyHandle body, Vec2 position) {
   if (position == this->position(body)) return;
+  if (Character* state = character(body)) state->mingling = true;
   Lifted lifted(parts_->stage, body.slot);
   lifted.position = position;
 }

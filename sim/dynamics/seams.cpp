@@ -71,9 +71,12 @@ bool smooth_seam(const Stage& stage, const Proxy& wall, const Proxy& mover,
   const SeamNeighbours surroundings(stage, wall, mover, encounter, impact.fraction);
   const Manifold found = wall_is_a ? impact.manifold : reversed(impact.manifold);
   const float nearest = std::min(found.separations[0], found.separations[found.count - 1]);
+  // The farther point vouches for the normal only if the two faces lie nearly flat on each other.
+  const float leeway = std::min(stage.tuning.resting_depth,
+                                0.1F * length(found.points[found.count - 1] - found.points[0]));
   Vec2 on_wall;
   for (std::uint32_t i = 0; i < found.count; ++i) {
-    if (found.separations[i] > nearest + stage.tuning.resting_depth) continue;
+    if (found.separations[i] > nearest + leeway) continue;
     on_wall = found.points[i] - found.normal * (found.separations[i] / 2);
     if (!surroundings.overtop(on_wall, found.normal)) return true;
   }

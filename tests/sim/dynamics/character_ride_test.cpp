@@ -112,6 +112,19 @@ TEST(CharacterRide, PushesACrateOverTilesToAWallAndStandsOnIt) {
   });
 }
 
+TEST(CharacterRide, PushesACrateAlongAMovingDeck) {
+  in_every_frame([](const Frame& frame) {
+    Trial trial(frame, kRideGravity);
+    const BodyHandle deck = trial.kinematic(box(40, 0.5F), {0, -0.25F}, {5, 2});
+    const BodyHandle hero = trial.character(box(1, 1), {0, 0.5F});
+    const BodyHandle crate = trial.dynamic(box(1, 0.8F), {1, 0.4F}, {5, 2});
+    trial.run(
+        1, [&] { trial.run_at(hero, 2); }, [] {});
+    EXPECT_TRUE(near(trial.position(hero) - trial.position(deck), {2, 0.75F}, 0.02F));
+    EXPECT_TRUE(near(trial.position(crate) - trial.position(deck), {3, 0.65F}, 0.03F));
+  });
+}
+
 TEST(CharacterRide, WeighsOnASprungPlatform) {
   in_every_frame([](const Frame& frame) {
     Trial trial(frame, kRideGravity);

@@ -184,6 +184,30 @@ TEST(CharacterSlide, PushesARowOfCratesUntilItJams) {
   });
 }
 
+TEST(CharacterSlide, OpensADoorButNotOneThatIsLocked) {
+  in_every_frame([](const Frame& frame) {
+    for (const float swing : {0.F, 2.F}) {
+      Trial trial(frame);
+      const BodyHandle post = trial.wall(box(0.2F, 4), {2, 3});
+      trial.wall(box(0.2F, 4), {2, -3.05F});
+      JointDef hinge;
+      hinge.kind = JointKind::kRevolute;
+      hinge.anchor_a = {0, -2};
+      hinge.anchor_b = {0, 1};
+      hinge.limits = {0, swing};
+      trial.join(post, trial.dynamic(box(0.2F, 2), {2, 0}), hinge);
+      const BodyHandle hero = trial.character(circle(0.4F), {0, -0.2F});
+      trial.run(
+          2,
+          [&] {
+            trial.set_velocity(hero, {3, 0});
+          },
+          [] {});
+      EXPECT_NEAR(trial.position(hero).x, swing > 0 ? 6 : 1.5F, swing > 0 ? 0.5F : 0.05F) << swing;
+    }
+  });
+}
+
 TEST(CharacterSlide, IsNotSlowedByWhatGivesWay) {
   in_every_frame([](const Frame& frame) {
     Trial trial(frame);

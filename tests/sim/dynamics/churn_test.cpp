@@ -44,7 +44,22 @@ struct Closeness {
   float gap = 1e30F;
   bool pushing = false;  // the solver keeps them apart
   bool solid = false;
+  bool at_seam = false;  // one is a wall that meets another, where it has no surface of its own
 };
+
+bool is_scenery(const Part& part) {
+  return part.kind <= BodyKind::kKinematic && !part.piece->sensor;
+}
+
+bool meets_another_wall(const Part& wall, const std::vector<Part>& parts) {
+  return is_scenery(wall) && std::any_of(parts.begin(), parts.end(), [&](const Part& other) {
+           const bool same =
+               other.entity == wall.entity && other.piece->collider == wall.piece->collider;
+           return is_scenery(other) && !same &&
+                  gap_between(wall.piece->shape, wall.pose, other.piece->shape, other.pose)
+                          .distance < wall.piece->shape.outer_radius / 100;
+         });
+}
 
 // Of every pair of colliders that may meet.
 std::map<Colliding, Closeness> all_gaps(const Physics& physics) {
@@ -59,8 +74,10 @@ std::map<Colliding, Closeness> all_gaps(const Physics& physics) {
       const bool sensor = a.piece->sensor || b.piece->sensor;
       pair.pushing = !sensor && either_is(BodyKind::kDynamic);
       pair.solid = pair.pushing || (!sensor && either_is(BodyKind::kCharacter));
-      pair.gap =
-          std::min(pair.gap, gap_between(a.piece->shape, a.pose, b.piece->shape, b.pose).distance);
+      const float gap = gap_between(a.piece->shape, a.pose, b.piece->shape, b.pose).distance;
+      pair.gap = std::min(pair.gap, gap);
+      pair.at_seam |=
+          pair.pushing && gap < 0 && (meets_another_wall(a, parts) || meets_another_wall(b, parts));
     }
   }
   return gaps;
@@ -152,7 +169,8 @@ TEST(Churn, OpenCollisionsAreThoseThatBruteForceFinds) {
         const float start = before.at(pair).gap / churn.unit();
         const float end = now.gap / churn.unit();
         // The solver sees an overlap a step late, and a blow lasts to the end of its step.
-        const bool sure_in = end < -0.001F && (!now.pushing || start < -0.001F);
+        const bool sure_in = end < -0.001F && (!now.pushing || start < -0.001F) && !now.at_seam &&
+                             !before.at(pair).at_seam;
         const bool sure_out = now.pushing
                                   ? std::min(start, end) > 0.03F && std::abs(end - start) < 0.001F
                                   : end > (now.solid ? 0.003F : 0.001F);
