@@ -8,8 +8,9 @@ constexpr int kMaxPushes = 48;
 
 // Dynamic bodies rest further inside what bears them than characters do.
 constexpr float kPushedSlops = 20;
-// A dynamic body that the solver left this deep in a character is held, perhaps by a joint.
+// A dynamic body that the solver left this deep in a character is held by something.
 constexpr float kHeldSlops = 40;
+constexpr float kHeldJointedSlops = 8;  // a joint would stretch before its body sank any deeper
 
 }  // namespace
 
@@ -90,7 +91,8 @@ void Course::classify(Barrier& barrier) {
     barrier.passable |= depth > 2 * slop + (lenient ? 0 : thickness / 2);
   }
   if (obstacle.kind == BodyKind::kDynamic) {
-    barrier.held = -barrier.nearest(-traveller_.ridden).distance > kHeldSlops * slop ||
+    const float most = (obstacle.jointed ? kHeldJointedSlops : kHeldSlops) * slop;
+    barrier.held = -barrier.nearest(-traveller_.ridden).distance > most ||
                    obstacle.entity == traveller_.ground;
     for (const Push& earlier_push : pushes_) apply(earlier_push, barrier);
   }

@@ -12,11 +12,12 @@ class SeamNeighbours {
 
   /// Whether another solid has this point of the wall, and rises above it along `normal`.
   bool overtop(Vec2 point, Vec2 normal) const {
-    constexpr float kFlush = 1e-4F;  // the sine of an angle that counts as none
+    constexpr float kFlush = 1e-4F;      // the sine of an angle that counts as none
+    const float rounding = seam() / 20;  // or a corner that the two share would overtop itself
     return any_at(point, seam(), [&](const Convex& shape, const Pose& pose) {
       for (std::uint32_t i = 0; i < shape.count; ++i) {
         const Vec2 reach = to_world(pose, shape.vertices[i]) - point;
-        if (dot(reach, normal) + shape.radius > kFlush * length(reach)) return true;
+        if (dot(reach, normal) + shape.radius > kFlush * length(reach) + rounding) return true;
       }
       return false;
     });
@@ -68,21 +69,24 @@ class SeamNeighbours {
 
 bool smooth_seam(const Stage& stage, const Proxy& wall, const Proxy& mover,
                  const Encounter& encounter, bool wall_is_a, Impact& impact) {
+  const Convex& shape = wall.piece->shape;
+  if (shape.count == 1) return true;
   const SeamNeighbours surroundings(stage, wall, mover, encounter, impact.fraction);
   const Manifold found = wall_is_a ? impact.manifold : reversed(impact.manifold);
   const float nearest = std::min(found.separations[0], found.separations[found.count - 1]);
-  // The farther point vouches for the normal only if the two faces lie nearly flat on each other.
+  // The farther point counts only if the two faces lie nearly flat on each other.
   const float leeway = std::min(stage.tuning.resting_depth,
                                 0.1F * length(found.points[found.count - 1] - found.points[0]));
-  Vec2 on_wall;
+  std::optional<Vec2> open;
+  std::optional<Vec2> covered;
   for (std::uint32_t i = 0; i < found.count; ++i) {
     if (found.separations[i] > nearest + leeway) continue;
-    on_wall = found.points[i] - found.normal * (found.separations[i] / 2);
-    if (!surroundings.overtop(on_wall, found.normal)) return true;
+    const Vec2 point = found.points[i] - found.normal * (found.separations[i] / 2);
+    (surroundings.overtop(point, found.normal) ? covered : open) = point;
   }
+  if (!covered) return true;
 
-  const Convex& shape = wall.piece->shape;
-  if (shape.count == 1) return true;
+  const Vec2 on_wall = open ? *open : *covered;
   const Pose pose = encounter.pose_of(stage.swept_shape(wall), impact.fraction);
   const Pose mover_pose =
       relative(pose, encounter.pose_of(stage.swept_shape(mover), impact.fraction));
@@ -97,8 +101,9 @@ bool smooth_seam(const Stage& stage, const Proxy& wall, const Proxy& mover,
       best = manifold;
     }
   }
+  if (best.count == 0) return open.has_value();
   impact.manifold = to_world(pose, wall_is_a ? best : reversed(best));
-  return best.count > 0;
+  return true;
 }
 
 }  // namespace tickbox

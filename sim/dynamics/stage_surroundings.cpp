@@ -36,8 +36,15 @@ void StageSurroundings::add(const Proxy& own, const Proxy& other,
                             std::vector<Obstacle>& obstacles) {
   const Bodies& bodies = stage_.bodies;
   const Motion& motion = bodies.motion[other.body];
-  Obstacle obstacle{own.piece,  other.piece, other.body,    bodies.traits[other.body].entity,
-                    other.kind, false,       motion.pose(), {}};
+  Obstacle obstacle{own.piece,
+                    other.piece,
+                    other.body,
+                    bodies.traits[other.body].entity,
+                    other.kind,
+                    false,
+                    !stage_.joints.of(other.body).empty(),
+                    motion.pose(),
+                    {}};
   const bool dynamic = other.kind == BodyKind::kDynamic;
   obstacle.to = dynamic && moment_ != Moment::kFollowing ? obstacle.from : motion.end_pose();
   if (!dynamic && moment_ != Moment::kRiding) obstacle.from = obstacle.to;

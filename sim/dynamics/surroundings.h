@@ -17,7 +17,8 @@ struct Obstacle {
   EntityId entity = 0;
   BodyKind kind = BodyKind::kStatic;
   bool mingling = false;  // see Character
-  Pose from;              // where it was before the motion that the mover has to follow
+  bool jointed = false;
+  Pose from;  // where it was before the motion that the mover has to follow
   Pose to;
 
   bool moves() const {

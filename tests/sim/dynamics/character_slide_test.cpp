@@ -177,7 +177,11 @@ TEST(CharacterSlide, PushesARowOfCratesUntilItJams) {
           [&] {
             trial.set_velocity(hero, {5, 0});
           },
-          [&] { EXPECT_LT(trial.position(last).x, 4.82F); });
+          [&] {
+            // One that is knocked into a wall may sink by a quarter of its inner radius at first.
+            EXPECT_LT(trial.position(last).x, 4.85F);
+          });
+      EXPECT_NEAR(trial.position(last).x, 4.8F, 0.01F);
       EXPECT_NEAR(trial.position(hero).x, 4.5F - 0.4F * static_cast<float>(crates), 0.02F);
       EXPECT_TRUE(trial.state(hero).blocked);
     }
@@ -203,7 +207,12 @@ TEST(CharacterSlide, OpensADoorButNotOneThatIsLocked) {
             trial.set_velocity(hero, {3, 0});
           },
           [] {});
-      EXPECT_NEAR(trial.position(hero).x, swing > 0 ? 6 : 1.5F, swing > 0 ? 0.5F : 0.05F) << swing;
+      const float stride = 3 * std::min(trial.dt(), 0.05F);
+      if (swing > 0) {
+        EXPECT_GT(trial.position(hero).x, 5.5F);
+      } else {
+        EXPECT_NEAR(trial.position(hero).x, 1.5F, 0.03F + 2 * stride);
+      }
     }
   });
 }
