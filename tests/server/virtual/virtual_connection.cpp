@@ -51,7 +51,7 @@ bool VirtualConnection::pump() {
   } else {
     return false;
   }
-  if (!was_in_room && session_->in_room()) files_at_join_ = server_.files().size();
+  if (!was_in_room && session_->in_room()) files_at_join_ = server_.opened_files().size();
   return true;
 }
 
@@ -63,7 +63,7 @@ std::optional<Instant> VirtualConnection::paused_until() const {
 void VirtualConnection::note_room(std::string_view welcome) {
   const std::string room = *parse_json(welcome).find("room")->as<std::string>();
   for (std::size_t i = 0; i < files_at_join_; ++i) {
-    if (server_.files()[i].room == room) recording_ = &server_.files()[i];
+    if (server_.opened_files()[i]->room == room) recording_ = server_.opened_files()[i];
   }
 }
 

@@ -15,6 +15,7 @@ class VirtualServer::Thread final : public Platform {
   std::unique_ptr<RecordingFile> open(VirtualFile& file, RecordingId id) const {
     file.shard = index_;
     file.id = id;
+    server_.opened_files_.push_back(&file);
     return std::make_unique<VirtualFileHandle>(file);
   }
 

@@ -35,6 +35,8 @@ class VirtualServer {
   Lobby& lobby() { return *lobby_; }
   Shard& shard(std::size_t index);
   std::deque<VirtualFile>& files() { return files_; }
+  /// In the order in which rooms were made or carried on.
+  const std::vector<const VirtualFile*>& opened_files() const { return opened_files_; }
   std::deque<VirtualConnection>& connections() { return connections_; }
   const std::string& log() const { return log_; }
 
@@ -70,6 +72,7 @@ class VirtualServer {
   Random random_{1};
   std::string log_;
   std::deque<VirtualFile> files_;
+  std::vector<const VirtualFile*> opened_files_;
   std::optional<Lobby> lobby_;
   std::vector<std::unique_ptr<Thread>> threads_;
   std::deque<VirtualConnection> connections_;
