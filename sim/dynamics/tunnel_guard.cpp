@@ -16,20 +16,22 @@ constexpr float kInside = 0.8F;      // one that starts deeper was put there, or
 void TunnelGuard::stop_fast_bodies(const SolverBodies& constrained) {
   for (const Slot slot : constrained.slots) {
     const Traits& traits = stage_.bodies.traits[slot];
-    if (traits.dynamic() && !traits.bullet && is_fast(slot)) find_stop(slot);
+    if (traits.dynamic() && !traits.bullet && is_at_risk(slot)) find_stop(slot);
   }
   apply_stops();
 
   for (const Slot slot : bullets_) {
-    if (is_fast(slot)) find_stop(slot);
+    if (is_at_risk(slot)) find_stop(slot);
   }
   bullets_.clear();
   apply_stops();
 }
 
-bool TunnelGuard::is_fast(Slot slot) const {
+bool TunnelGuard::is_at_risk(Slot slot) const {
   const Traits& traits = stage_.bodies.traits[slot];
   const Motion& motion = stage_.bodies.motion[slot];
+  // A soft contact can give by more than all of so thin a body, a little in each step.
+  if (traits.thinnest < stage_.tuning.contact_gap) return true;
   const float spare = kSafeTravel * traits.thinnest - std::abs(motion.turn) * traits.arm;
   return spare < 0 || length_squared(motion.shift) > spare * spare;
 }

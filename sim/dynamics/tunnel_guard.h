@@ -25,7 +25,7 @@ class TunnelGuard {
     Vec2 carried;  // by a moving wall, for the rest of the step
   };
 
-  bool is_fast(Slot slot) const;
+  bool is_at_risk(Slot slot) const;
   void find_stop(Slot slot);
   std::optional<float> sinks_at(const Proxy& wall, const Proxy& mover) const;
   void apply_stops();
