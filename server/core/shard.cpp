@@ -48,7 +48,7 @@ void Shard::administer(AdminTask task, AdminCallback reply) {
   }
 }
 
-bool Shard::carry_on(std::shared_ptr<const RoomPlace> place, UnfinishedRoom room,
+bool Shard::carry_on(std::shared_ptr<const RoomPlace> place, UnfinishedRoom&& room,
                      const std::function<std::unique_ptr<RecordingFile>(RecordingId)>& reopen) {
   if (rooms_->find(room.name) != nullptr) return false;
   const std::shared_ptr<RecoveredMatch> match = std::move(room.state);

@@ -33,7 +33,7 @@ class Shard {
 
   /// Takes over a room of a dead server. `place` is the lobby's for `room.name`, and `reopen` gives
   /// its recording, cut to `room.whole_bytes`. False, with nothing done, if that room is running.
-  bool carry_on(std::shared_ptr<const RoomPlace> place, UnfinishedRoom room,
+  bool carry_on(std::shared_ptr<const RoomPlace> place, UnfinishedRoom&& room,
                 const std::function<std::unique_ptr<RecordingFile>(RecordingId)>& reopen);
 
   /// After `Lobby::add_game`: ends that game's rooms with the reason "reload" and starts them anew.
