@@ -3,6 +3,7 @@
 
 #include "sim/dynamics/body_edit.h"
 #include "sim/dynamics/physics_parts.h"
+#include "sim/model/read_entity.h"
 
 namespace tickbox {
 namespace {
@@ -19,6 +20,15 @@ void walk_counters(Walker& walker, Stage& stage) {
   walker.field("steps_taken", stage.steps_taken);
 }
 
+/// No definition has a larger number. Past it a figure's area overflows, and its bounds with it.
+bool has_sane_size(const ColliderDef& collider) {
+  const auto sane = [](Vec2 v) { return std::max(std::abs(v.x), std::abs(v.y)) <= kMaxMagnitude; };
+  return sane(collider.size) && sane(collider.offset) && sane(collider.one_way) &&
+         sane({collider.radius, collider.density}) &&
+         sane({collider.friction, collider.restitution}) &&
+         std::all_of(collider.points.begin(), collider.points.end(), sane);
+}
+
 void walk_figure(Archive& archive, SavedFigure& figure) {
   std::vector<ColliderDef> colliders;
   if (figure.colliders) colliders = *figure.colliders;
@@ -26,10 +36,10 @@ void walk_figure(Archive& archive, SavedFigure& figure) {
   walk(archive, colliders);
   if (!archive.restoring()) return;
 
-  archive.require(figure.scale > 0, "a scale is not positive");
+  archive.require(figure.scale > 0 && figure.scale <= kMaxScale, "a scale is out of range");
   for (const ColliderDef& collider : colliders) {
-    archive.require(collider.shape <= ShapeKind::kChain && !shape_fault(collider) &&
-                        collider.friction >= 0 && collider.density >= 0,
+    archive.require(collider.shape <= ShapeKind::kChain && has_sane_size(collider) &&
+                        !shape_fault(collider) && collider.friction >= 0 && collider.density >= 0,
                     "a collider is not valid");
   }
   figure.colliders = std::make_shared<const std::vector<ColliderDef>>(std::move(colliders));

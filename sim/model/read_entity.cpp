@@ -8,7 +8,6 @@
 namespace tickbox {
 namespace {
 
-constexpr double kMaxScale = 1e6;
 constexpr std::size_t kMaxTags = 1000;
 
 struct EntityDraft {

@@ -15,6 +15,7 @@ namespace tickbox {
 
 /// How far from the origin anything may be.
 inline constexpr double kWorldRadiusMeters = 100'000;
+inline constexpr double kMaxScale = 1e6;
 
 /// What an entity's fields may refer to.
 struct EntityContext {

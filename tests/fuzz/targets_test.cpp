@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/protocol/court.h"
+#include "tests/protocol/texts.h"
+
 namespace tickbox {
 namespace {
 
@@ -12,6 +15,13 @@ TEST(FuzzTargets, AcceptTheirSeedsAndRefuseRubbish) {
       EXPECT_TRUE(target.run(seed)) << target.name << ": " << seed;
     EXPECT_FALSE(target.run("{\"rubbish")) << target.name;
   }
+}
+
+TEST(FuzzFindings, ACheckpointWithAnEnormousColliderIsRefused) {
+  const std::string radius_of_ball = "\xcd\xcc\xcc\x3e";
+  const std::string saved = Simulation(court().game, 0).save();
+  const std::string enormous = replaced(saved, radius_of_ball, "\x63\x6f\x6e\x6e");  // 1.8e28
+  EXPECT_THROW(Simulation::restore(court().game, enormous), BadSave);
 }
 
 }  // namespace
