@@ -116,6 +116,16 @@ test("a refusal, a kick and the match's end each close the client, and say why",
   await assert.rejects(connect("ftp://127.0.0.1"), { code: "bad_address" });
 });
 
+test("a player changes the events that it gets, and keeps its seat", async (t) => {
+  const client = await enter(t, await serve(t, YARD, ...LOCKSTEP));
+  await client.advance(5);
+  const events = eventsOf(client);
+  client.subscribe(["state"]);
+  await client.advance(60);
+  assert.deepEqual(events, [{ type: "state", tick: 42, from: "day", to: "night" }]);
+  assert.equal(client.welcome.player, 1);
+});
+
 test("a wrong input is reported, and the next one works", async (t) => {
   const client = await enter(t, await serve(t, YARD, ...LOCKSTEP));
   const errors: TickboxError[] = [];

@@ -1,6 +1,7 @@
 // The page on a running server. Its address says which room to join, and how.
 
 import { Client, type ClientOptions, type TickboxError, type Welcome } from "tickbox-client";
+import { part } from "../dom.js";
 import { hideNotice, showNotice, showStatus } from "../panels/chrome.js";
 import { watchRooms } from "../panels/rooms.js";
 import { eachFrame, Scene } from "../scene.js";
@@ -13,6 +14,21 @@ const LOCKSTEP_PACE_MS = 33;
 const NO_SEAT = ["room_full", "not_joinable"];
 /** The reasons for which the server may soon be back. */
 const PASSING = ["unreachable", "shutdown", "draining"];
+
+/** A browser spends longer on a crowd's collision events, one message each, than on drawing it. */
+const MAX_ENTITIES_WITH_COLLISIONS = 2000;
+const ALL_BUT_COLLISIONS: ClientOptions["events"] = [
+  "state",
+  "score",
+  "spawn",
+  "despawn",
+  "join",
+  "leave",
+  "disconnect",
+  "reconnect",
+  "custom",
+  "script_error",
+];
 
 function optionsFrom(query: URLSearchParams): ClientOptions {
   const text = (name: string) => query.get(name) ?? undefined;
@@ -35,6 +51,13 @@ class Visit {
     const client = (this.client = new Client(options));
     client.on("welcome", this.begin.bind(this));
     client.on("status", this.showStatus.bind(this));
+    part("no-collisions").hidden = true;
+    const stopCounting = client.on("state", ({ entities }) => {
+      if (entities.size <= MAX_ENTITIES_WITH_COLLISIONS) return;
+      stopCounting();
+      client.subscribe(ALL_BUT_COLLISIONS);
+      part("no-collisions").hidden = false;
+    });
     client.on("event", (event) => {
       this.scene?.note(event);
       if (event.type === "script_error") showNotice(`Error in ${event.where}`, event.message);

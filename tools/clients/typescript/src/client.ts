@@ -141,6 +141,11 @@ export class Client extends Emitter<ClientSignals> {
     return this.current.presenter.frame(now);
   }
 
+  /** Asks for other types of event. That takes a new connection, so the game sees a resume. */
+  subscribe(events: wire.Join["events"]): void {
+    this.link?.rejoin({ events });
+  }
+
   /** Frees the seat and closes the connection. */
   leave(): void {
     const reason = new TickboxError("left", "the client has left the room");

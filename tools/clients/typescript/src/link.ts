@@ -55,6 +55,15 @@ export class Link {
     if (this.joined) this.socket?.send(JSON.stringify(message));
   }
 
+  /** Resumes on a new connection, with other fields in its join. */
+  rejoin(changes: Join): void {
+    this.join = { ...this.join, ...changes };
+    if (!this.socket) return;
+    this.release();
+    this.listener.dropped();
+    this.open();
+  }
+
   close(reason: TickboxError): void {
     this.release();
     clearTimeout(this.retry);
