@@ -24,11 +24,11 @@ struct Tuning {
   float dt = 1 / static_cast<float>(step_rate);
   float substep_dt = 1 / static_cast<float>(step_rate * substeps);
 
-  float touch_gap = 0.002F * meter;    // solids this near begin to touch
-  float contact_gap = 0.02F * meter;   // and cease to past this; the solver watches nearer pairs
+  float touch_gap = 0.002F * meter;      // solids this near begin to touch
+  float contact_gap = 0.02F * meter;     // and cease to past this; the solver watches nearer pairs
   float resting_depth = 0.008F * meter;  // by which one may have sunk into what it rests on
-  float precision = 0.0005F * meter;   // of sweeps, and of the choice between two faces
-  float box_margin = 0.0125F * meter;  // two boxes overlap whenever their shapes are in contact
+  float precision = 0.0005F * meter;     // of sweeps, and of the choice between two faces
+  float box_margin = 0.0125F * meter;    // two boxes overlap whenever their shapes are in contact
 
   float max_push_speed = 3 * meter;  // at which overlapping solids part
   float bounce_speed = 3 * length(settings.gravity) / static_cast<float>(settings.tick_rate);

@@ -16,9 +16,8 @@ def draw(times: dict[str, dict[str, float]]) -> str:
 
     def bar(x: float, y: float, width: float, engine: str) -> None:
         colour = COLOURS[engines.index(engine) % len(COLOURS)]
-        parts.append(
-            f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.1f}" height="{BAR - 2}" fill="{colour}"/>'
-        )
+        size = f'width="{width:.1f}" height="{BAR - 2}"'
+        parts.append(f'<rect x="{x:.0f}" y="{y:.0f}" {size} fill="{colour}"/>')
 
     text(10, 20, "CPU time of a tick, each game on its own scale (shorter is faster)")
     y = 36
@@ -27,7 +26,9 @@ def draw(times: dict[str, dict[str, float]]) -> str:
         for engine, ms in row.items():
             width = (WIDTH - 200) * ms / max(row.values())
             bar(LEFT, y, width, engine)
-            text(LEFT + width + 6, y + BAR - 3, f"{engine}: {ms:.3g} ms, {ms / row[engines[0]]:.1f}x")
+            text(
+                LEFT + width + 6, y + BAR - 3, f"{engine}: {ms:.3g} ms, {ms / row[engines[0]]:.1f}x"
+            )
             y += BAR
         y += BAR
     return (

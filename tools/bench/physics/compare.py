@@ -38,7 +38,9 @@ def against_peers(options: argparse.Namespace, folder: Path) -> None:
     print(f"{'game':10}{'engine':18}{'ms a tick':>10}{'x tickbox':>11}{'begins':>9}")
     for build in scenes.GAMES:
         name = build.__name__
-        game = options.games / f"{name}.json" if options.games else write(folder, build, options.seed)
+        game = (
+            options.games / f"{name}.json" if options.games else write(folder, build, options.seed)
+        )
         runners: dict[str, Callable[[], Run]] = {
             "tickbox": partial(run_tickbox, options.tickbox, game),
             "tickbox baseline": partial(run_tickbox, options.tickbox, game, "baseline"),
@@ -51,7 +53,9 @@ def against_peers(options: argparse.Namespace, folder: Path) -> None:
         ours = runs["tickbox"]
         for engine, run in runs.items():
             ratio = run.ms_a_tick / ours.ms_a_tick
-            print(f"{name:10}{engine:18}{run.ms_a_tick:10.4f}{ratio:11.2f}{run.begins:9}", flush=True)
+            print(
+                f"{name:10}{engine:18}{run.ms_a_tick:10.4f}{ratio:11.2f}{run.begins:9}", flush=True
+            )
         times[name] = {engine: run.ms_a_tick for engine, run in runs.items()}
 
         if runs["tickbox baseline"].hash != ours.hash:
