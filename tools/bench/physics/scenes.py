@@ -126,7 +126,7 @@ def arena_with_sleepers(scene: Scene) -> None:
         scene.add(at, ASSORTED[index % 3], "dynamic")
 
 
-GAMES = [arena, swarm, shooter, level, pile, pyramids]
+GAMES: list[Callable[[Scene], None]] = [arena, swarm, shooter, level, pile, pyramids]
 
 
 def make(build: Callable[[Scene], None], seed: int, scale: float = 1) -> Json:

@@ -68,7 +68,7 @@ def fault_of(name: str, game: Json, snapshot: Json) -> str | None:
         return f"a box moved {moved:.3f} m" if moved > 0.03 else None
 
     inside = -defined[0]["position"][1] - 1
-    if any(max(map(abs, end["position"])) > inside for _, end in pairs):
+    if any(abs(coordinate) > inside for _, end in pairs for coordinate in end["position"]):
         return "a body left the walls"
     before = sum(math.hypot(*start.get("velocity", [0])) for start, _ in pairs)
     after = sum(math.hypot(*end["velocity"]) for _, end in pairs)
