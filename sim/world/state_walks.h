@@ -65,7 +65,7 @@ void walk_run(Walker& walker, MachineRun& run, const Game& game) {
     walker.field("state", run.state);
   } else {
     // By name, so that a diff reads well.
-    std::string name = states[run.state].name;
+    std::string name = walker.restoring() ? "" : states[run.state].name;
     walker.field("state", name);
     const auto state = std::find_if(states.begin(), states.end(),
                                     [&](const StateDef& def) { return def.name == name; });

@@ -25,6 +25,8 @@ void World::walk_match(Walker& walker) {
   walker.field("last_entity_id", last_entity_id_);
   player_ids_.walk(walker);
   if (match_.machine) walk_run(walker, *match_.machine, *game_);
+  walker.require(!match_.machine || match_.machine->machine == game_->match_machine,
+                 "the match has an entity's machine");
   walker.field("score", match_.score);
   walker.field("joinable", match_.joinable);
   walk_optional(walker, "ended", match_.ending, [&](Ending& ending) {
