@@ -19,7 +19,8 @@ async function rehearse(t: TestContext, game: object, script: Map<number, Input>
   const states = new Map<number, State>();
   client.on("state", (state) => states.set(state.tick, state));
   for (const [tick, input] of script) client.input(input, { tick });
-  await client.advance(TICKS);
+  // A room that runs far ahead at once may leave snapshots out.
+  for (let tick = 3; tick <= TICKS; tick += 3) await client.advance(tick);
 
   const inputs = new InputLog();
   const corrections: Correction[] = [];
@@ -56,7 +57,7 @@ for (const [name, course] of Object.entries(COURSES)) {
     });
     for (const distances of [errors, corrections.map(({ distance }) => distance)]) {
       const large = distances.filter((distance) => !(distance < 0.01));
-      assert.ok(distances.length > 400);
+      assert.ok(distances.length > 400, `only ${distances.length} to judge by`);
       assert.ok(large.length <= distances.length / 100, `off by ${large.join(", ")}`);
     }
     const xs = shown.map(({ own }) => own!.x);
