@@ -12,6 +12,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   target_compile_options(tickbox_options INTERFACE -Wno-restrict)
 endif()
 
+# GCC 12's vectoriser fuses a rotation's multiplies and adds in spite of -ffp-contract=off.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(tickbox_options INTERFACE -mno-fma -mno-fma4 -mno-avx512f)
+  else()
+    target_compile_options(tickbox_options INTERFACE -fno-tree-vectorize)
+  endif()
+endif()
+
 # tickbox_library(NAME FOLDER [LINK targets...]): the sources directly in FOLDER, as tickbox_NAME.
 function(tickbox_library name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" LINK)
