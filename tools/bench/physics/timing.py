@@ -49,7 +49,7 @@ def run_tickbox(binary: Path, game: Path, simd: str = "") -> Run:
 def run_peer(command: list[str], game: Path) -> Run:
     """A peer takes a game and a number of ticks, and prints `ms_a_tick` and `begins` as JSON."""
     output = subprocess.run([*command, str(game), str(TICKS)], check=True, stdout=subprocess.PIPE)
-    report = json.loads(output.stdout)
+    report = json.loads(output.stdout.splitlines()[-1])  # Chipmunk prints a banner first
     return Run(report["ms_a_tick"], report["begins"])
 
 
