@@ -5,10 +5,6 @@
 namespace tickbox {
 namespace {
 
-// Beyond these the solver's products would leave the range of a float.
-constexpr float kLeastMass = 1e-12F;
-constexpr float kMostMass = 1e20F;
-
 /// Also turns an overflow into the bound, and NaN into a number.
 float bounded(float value, float most) { return std::min(most, std::max(-most, value)); }
 Vec2 bounded(Vec2 v, float most) { return {bounded(v.x, most), bounded(v.y, most)}; }

@@ -62,7 +62,6 @@ bool Bounces::aim(Bounce& bounce, Solver& solver, const Tuning& tuning) {
 }
 
 float Bounces::revise(const Bounce& bounce, Solver& solver) {
-  constexpr float kOverstatement = 1.0002F;  // as in the kernels
   Constraint& constraint = solver.constraints[bounce.constraint];
   const ConstrainedPair pair = solver.pairs[bounce.constraint];
   std::vector<Quad>& velocities = solver.bodies.velocities;

@@ -144,7 +144,7 @@ void CharacterStep::weigh(SolverBodies& solver) {
     const Vec2 middle = rider.centre + rider.shift;
     const Vec2 arm = gap_to_point(support.piece->shape, support.from, middle).point -
                      bodies.motion[ground].centre;
-    const float mass = std::min(bodies.records[turn.character->slot].mass(), 1e20F);
+    const float mass = std::min(bodies.records[turn.character->slot].mass(), kMostMass);
     const Vec2 pull = up_ * std::min(dot(rider.acceleration, up_), 0.F);
     const float lever = cross(up_, arm);
 

@@ -94,9 +94,6 @@ class Slice {
   using Point = ContactBatch::Point;
   using Aliased [[gnu::may_alias]] = Lanes;
 
-  // Two points of a body that cannot turn respond alike. This keeps their equations apart.
-  static constexpr float kOverstatement = 1.0002F;
-
   struct Sides {
     Columns a;
     Columns b;

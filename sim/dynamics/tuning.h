@@ -4,6 +4,10 @@
 
 namespace tickbox {
 
+// Beyond these the solver's products would leave the range of a float.
+inline constexpr float kLeastMass = 1e-12F;
+inline constexpr float kMostMass = 1e20F;
+
 /// The step's constants, in the game's own units.
 struct Tuning {
   explicit Tuning(const PhysicsSettings& given) : settings(given) {}

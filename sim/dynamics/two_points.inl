@@ -1,5 +1,9 @@
 // Include this where `Lanes` and `greater` are defined: for SIMD lanes, or for one float.
 
+/// Multiplies each point's response. Two points of a body that cannot turn respond alike, and this
+/// keeps their equations apart.
+inline constexpr float kOverstatement = 1.0002F;
+
 struct TwoImpulses {
   Lanes first;
   Lanes second;
