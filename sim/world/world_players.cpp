@@ -146,7 +146,7 @@ void World::tidy_players() {
   for (auto place = players_.begin(); place != players_.end();) {
     Player& player = place->second;
     if (!player.left) {
-      forget_presses(player.inputs);
+      if (forget_presses(player.inputs)) player.account.stale = true;
       ++place;
       continue;
     }

@@ -113,8 +113,6 @@ void World::walk_entities(Archive& archive) {
 
 /// Checks that the restored parts agree, and makes their indices.
 void World::adopt_restored(Archive& archive) {
-  archive.require(!match_.machine || match_.machine->machine == game_->match_machine,
-                  "the match's machine is another game's");
   for (const Physics::Listed& listed : physics_.bodies()) {
     Entity* owner = entity(listed.entity);
     archive.require(owner != nullptr && !owner->remains, "a body has no entity");

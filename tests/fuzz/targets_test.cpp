@@ -24,5 +24,19 @@ TEST(FuzzFindings, ACheckpointWithAnEnormousColliderIsRefused) {
   EXPECT_THROW(Simulation::restore(court().game, enormous), BadSave);
 }
 
+// Among these are a press that is left over between ticks, and a match with an entity's machine.
+TEST(FuzzFindings, ACheckpointWithOneBitChangedIsRefusedOrPlaysOn) {
+  const auto targets = fuzz_targets();
+  const auto checkpoint = std::find_if(targets.begin(), targets.end(), [](const FuzzTarget& each) {
+    return each.name == std::string_view("checkpoint");
+  });
+  std::string saved = fuzz_seeds("checkpoint").at(3);
+  for (std::size_t at = 0; at < saved.size(); ++at) {
+    saved[at] ^= 2;  // the lowest bit of a number, which is stored doubled
+    EXPECT_NO_THROW(checkpoint->run(saved)) << "byte " << at;
+    saved[at] ^= 2;
+  }
+}
+
 }  // namespace
 }  // namespace tickbox
