@@ -145,7 +145,7 @@ void GameReader::read_map(const Field& fields) {
     map.file = path;
     for (EntityDef& entity : load_map(map, game_, files_)) {
       if (!entity.name.empty()) scopes_by_name_.emplace(entity.name, entity.scope);
-      game_.entities.push_back(std::move(entity));
+      game_.entities.add(std::move(entity));
     }
   });
   if (game_.entities.size() > kMaxEntities) fields.fail("passes the limit of 1000000 entities");

@@ -75,18 +75,18 @@ void GameReader::read_entities(const Field& list) {
   list.each_item([this](const Field& fields) { add_entity(fields); });
   const std::size_t count = document_.count_items(list.key());
   if (count > kMaxEntities) list.fail("has more than the limit of 1000000 entities");
-  game_.entities.reserve(count);
   document_.for_each_item(list.key(), errors_, [&](std::size_t index, const Value& item) {
     list.attempt([&] { add_entity(list.item(index, item)); });
   });
 }
 
 void GameReader::add_entity(const Field& fields) {
-  EntityDef& entity = game_.entities.emplace_back();
+  EntityDef entity;
   read_entity(fields, context_, entity);
   if (entity.machine) report_caveats(*entity.machine, &MachineCaveats::for_entity);
   if (entity.body.colliders && fields.find("colliders")) share_colliders(entity.body.colliders);
   if (!entity.name.empty()) claim_name(fields.find("name").value_or(fields), entity);
+  game_.entities.add(std::move(entity));
 }
 
 void GameReader::share_colliders(Colliders& colliders) {

@@ -28,7 +28,7 @@ class MapLoader {
  public:
   MapLoader(const MapDef& map, const Game& game, FileSource& files)
       : map_(map), game_(game), files_(files), library_(files), maker_(library_, game) {
-    for (const EntityDef& entity : game.entities) {
+    for (const EntityDef& entity : game.entities.patterns()) {
       if (!entity.name.empty()) names_.insert(entity.name);
     }
   }

@@ -69,7 +69,7 @@ bool EntityNames::matches(const Expectation& expectation, const Value& event) co
 void EntityNames::check(const Scenario& scenario) const {
   std::set<std::string_view> known;
   for (const auto& entry : names_) known.insert(entry.second);
-  for (const EntityDef& entity : scenario.game.game->entities) {
+  for (const EntityDef& entity : scenario.game.game->entities.patterns()) {
     if (!entity.name.empty()) known.insert(entity.name);
   }
   std::vector<Diagnostic> errors;

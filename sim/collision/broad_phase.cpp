@@ -7,13 +7,13 @@ namespace {
 
 constexpr float kSmallestCellMeters = 0.25F;
 constexpr float kCellGrowth = 4;  // from one level to the next
-constexpr float kMaxCellsLong =
-    16;  // a long, thin box spans cells rather than crowding a large one
+// A long, thin box spans up to this many cells, rather than crowding a large one.
+constexpr float kMaxCellsLong = 16;
 constexpr int kMaxLevel = 60;
 
 constexpr float kRoomMeters = 0.08F;  // around a moving box, on every side
-constexpr float kLookaheadSteps = 16;
-constexpr float kMaxLookaheadMeters = 3;
+constexpr float kLookaheadSteps = 20;
+constexpr float kMaxLookaheadMeters = 3.5F;
 
 }  // namespace
 
@@ -73,12 +73,14 @@ Aabb BroadPhase::roomy_box(ProxyId id, const Sweep& sweep) const {
 }
 
 void BroadPhase::refile() {
-  for_each_forewarned(
+  for_each_forewarned<8>(
       std::span(outgrown_),
       [this](const Outgrown& soon) {
         const Filing& filing = filings_[soon.id];
-        shelves_[filing.shelf].grid.expect_removal(filing.ticket);
-        shelves_[filing.shelf].grid.expect_change(soon.box);
+        const Grid& grid = shelves_[filing.shelf].grid;
+        if (!grid.vast()) return;
+        grid.expect_removal(filing.ticket);
+        grid.expect_addition(soon.box);
         prefetch(proxies_[soon.id], outlines_[soon.id]);
       },
       [this](const Outgrown& outgrown) {
@@ -106,7 +108,8 @@ void BroadPhase::unfile(ProxyId id) {
 
 std::uint32_t BroadPhase::shelf_for(const Proxy& proxy, const Aabb& box) {
   const Vec2 size = box.high - box.low;
-  const float fit = std::max(std::min(size.x, size.y), std::max(size.x, size.y) / kMaxCellsLong);
+  const auto [narrow, wide] = std::minmax(size.x, size.y);
+  const float fit = std::max(std::min(wide, narrow * kCellGrowth), wide / kMaxCellsLong);
   float cell_size = kSmallestCellMeters * units_per_meter_;
   int level = 0;
   for (; cell_size < fit && level < kMaxLevel; ++level) cell_size *= kCellGrowth;
@@ -123,7 +126,7 @@ std::uint32_t BroadPhase::shelf_for(const Proxy& proxy, const Aabb& box) {
 
 void BroadPhase::update_pairs() {
   if (stale_ids_.empty()) return;
-  constexpr std::size_t kAtOnce = 128;  // their walks fit the fastest cache
+  constexpr std::size_t kAtOnce = 128;  // they and their neighbours fit the fastest cache
   for (std::size_t done = 0; done < stale_ids_.size(); done += kAtOnce) {
     find_pairs_of(std::span(stale_ids_).subspan(done, std::min(kAtOnce, stale_ids_.size() - done)));
   }
@@ -134,23 +137,32 @@ void BroadPhase::update_pairs() {
 
 void BroadPhase::find_pairs_of(std::span<const ProxyId> ids) {
   for (const ProxyId id : ids) prefetch(proxies_[id], outlines_[id], filings_[id]);
-  survey_.answers.clear();
+  neighbours_.clear();
   for (const Shelf& shelf : shelves_) {
-    for (const ProxyId id : ids) {
+    const auto asks = [&](ProxyId id) {
       const Proxy& own = proxies_[id];
-      if (filings_[id].ticket != 0 &&
-          shelf.may_hold(own.filter.mask, own.awake ? Among::kAll : Among::kMoving)) {
-        survey_.ask(shelf.grid, outlines_[id].filed, id);
-      }
-    }
-    survey_.finish(shelf.grid);
+      return filings_[id].ticket != 0 &&
+             shelf.may_hold(own.filter.mask, own.awake ? Among::kAll : Among::kMoving);
+    };
+    for_each_forewarned<8>(
+        ids,
+        [&](ProxyId soon) {
+          if (shelf.grid.vast() && asks(soon)) shelf.grid.expect_query(outlines_[soon].filed);
+        },
+        [&](ProxyId id) {
+          if (!asks(id)) return;
+          shelf.grid.query(outlines_[id].filed, [&](ProxyId other) {
+            prefetch(proxies_[other]);
+            neighbours_.push_back({id, other});
+          });
+        });
   }
 
-  for (const auto& answer : survey_.answers) prefetch(proxies_[answer.item]);
-  for (const auto [id, other_id] : survey_.answers) {
+  for (const auto [id, other_id] : neighbours_) {
     const Proxy& own = proxies_[id];
     const Proxy& other = proxies_[other_id];
     if (!may_meet(own, other) || !(own.awake || other.awake)) continue;
+    if (stale_[other_id] != 0 && other.serial < own.serial) continue;  // the other finds it too
     pairs_[static_cast<std::size_t>(pair_kind(own, other))].found.push_back(
         own.serial < other.serial ? Pair{pair_key(own.serial, other.serial), id, other_id}
                                   : Pair{pair_key(other.serial, own.serial), other_id, id});
@@ -161,7 +173,7 @@ std::span<const Pair> BroadPhase::overlapping_pairs(PairKind kind) {
   const std::vector<Pair>& pairs = pairs_[static_cast<std::size_t>(kind)].current;
   if (overlapping_.size() < pairs.size()) overlapping_.resize(pairs.size());
   std::size_t kept = 0;
-  for_each_forewarned(
+  for_each_forewarned<32>(
       std::span(pairs), [this](const Pair& soon) { prefetch(boxes_[soon.b]); },
       [&](const Pair& pair) {
         overlapping_[kept] = pair;
@@ -182,12 +194,14 @@ void BroadPhase::merge_found(PairList& list) const {
     list.current[kept] = pair;
     kept += 1U - (stale_[pair.a] | stale_[pair.b]);
   }
-  list.current.resize(kept);
 
-  list.merged.resize(kept + list.found.size());
-  std::merge(list.current.begin(), list.current.end(), list.found.begin(), list.found.end(),
-             list.merged.begin(), by_key);
-  list.current.swap(list.merged);
+  // From the back, so that it needs no second list.
+  list.current.resize(kept + list.found.size());
+  auto out = list.current.end();
+  for (auto found = list.found.rbegin(); found != list.found.rend(); ++found) {
+    while (kept > 0 && list.current[kept - 1].key > found->key) *--out = list.current[--kept];
+    *--out = *found;
+  }
   list.found.clear();
 }
 

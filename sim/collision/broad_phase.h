@@ -102,7 +102,6 @@ class BroadPhase {
   struct PairList {
     std::vector<Pair> current;
     std::vector<Pair> found;
-    std::vector<Pair> merged;
   };
 
   static Aabb swept_box(const Outline& outline, const Sweep& sweep) {
@@ -138,7 +137,7 @@ class BroadPhase {
   std::vector<ProxyId> stale_ids_;
   std::vector<Outgrown> outgrown_;
   std::vector<Shelf> shelves_;
-  Grid::Survey survey_;
+  std::vector<std::array<ProxyId, 2>> neighbours_;
   std::array<PairList, 2> pairs_;  // by PairKind: those whose filed boxes overlap
   std::vector<Pair> overlapping_;
 };

@@ -1,94 +1,122 @@
 #include "sim/collision/grid.h"
 
+#include <utility>
+
 namespace tickbox {
 
-Grid::Grid(float cell_size) : cells_per_unit_(1 / cell_size) { resize_table(16); }
+Grid::Grid(float cell_size) : marks_per_unit_(kMarksPerCell / cell_size) { resize_table(4); }
 
 Grid::Ticket Grid::add(const Aabb& box, std::uint32_t item) {
-  if (living_nodes_ > heads_.size()) resize_table(heads_.size() * 4);
+  constexpr std::uint32_t kMostPerBucket = 2;  // on average; past it, too many overflow
+  if (living_entries_ > kMostPerBucket * buckets_) resize_table(buckets_ * 2);
+
+  const WholeQuad marks = ruled(box);
+  const Cells cells = footprint(marks);
+  const WholeQuad overhang = {marks[2] + 1 - (cells.right + 1) * kMarksPerCell,
+                              marks[3] + 1 - (cells.top + 1) * kMarksPerCell};
+  if (empty()) overhang_ = WholeQuad{};
+  overhang_ = overhang > overhang_ ? overhang : overhang_;
   extent_ = empty() ? box : merged(extent_, box);
 
-  Ticket first = 0;
+  // The entries come off the free list in order, so they are linked already.
+  const auto next_free = [this](std::uint32_t& link) {
+    if (link != 0) return link;
+    const std::uint32_t made = link = static_cast<std::uint32_t>(entries_.size());
+    entries_.emplace_back();
+    return made;
+  };
+  const Ticket first = next_free(free_entry_);
   std::uint32_t last = 0;
-  for_each_cell(cells_of(box), [&](std::uint32_t bucket, std::uint32_t edges) {
-    const std::uint32_t node = take_node();
-    nodes_[node] = {.box = box, .item = item, .edges = edges};
-    link(node, bucket);
-    if (last == 0) first = node;
-    nodes_[last].sibling = node;
-    last = node;
+  for_each_cell(cells, [&](std::uint32_t bucket, bool first_column, bool first_row) {
+    last = last == 0 ? first : next_free(entries_[last].sibling);
+    entries_[last].place = put(bucket, box, item, first_column, first_row);
+    ++living_entries_;
   });
+  free_entry_ = std::exchange(entries_[last].sibling, 0);
   return first;
 }
 
 void Grid::remove(Ticket ticket) {
-  std::uint32_t at = ticket;
-  for_each_cell(cells_of(nodes_[ticket].box), [&](std::uint32_t bucket, std::uint32_t /*edges*/) {
-    Node& node = nodes_[at];
-    (node.previous != 0 ? nodes_[node.previous].next : heads_[bucket]) = node.next;
-    nodes_[node.next].previous = node.previous;
-
-    const std::uint32_t sibling = node.sibling;
-    node.sibling = free_node_;
-    node.edges = 0;
-    free_node_ = at;
-    --living_nodes_;
-    at = sibling;
-  });
-}
-
-// Nothing here branches on what it loads, or the loads could not run ahead.
-void Grid::Survey::finish(const Grid& grid) {
-  for (Walk& walk : walks_) walk.at = grid.heads_[walk.at];
-  while (!walks_.empty()) {
-    std::size_t answered = answers.size();
-    std::size_t walking = 0;
-    answers.resize(answered + walks_.size());
-    for (const Walk& walk : walks_) __builtin_prefetch(&grid.nodes_[walk.at]);
-    for (const Walk walk : walks_) {
-      const Node& node = grid.nodes_[walk.at];
-      answers[answered] = {walk.asker, node.item};
-      answered += static_cast<std::size_t>(walk.at != 0) &
-                  static_cast<std::size_t>(node.answers(walk.box, walk.edges));
-      walks_[walking] = walk;
-      walks_[walking].at = node.next;
-      walking += static_cast<std::size_t>(node.next != 0);
-    }
-    answers.resize(answered);
-    walks_.resize(walking);
+  std::uint32_t last = 0;
+  for (std::uint32_t at = ticket; at != 0; at = entries_[at].sibling) {
+    vacate(entries_[at]);
+    --living_entries_;
+    last = at;
   }
+  entries_[last].sibling = std::exchange(free_entry_, ticket);
 }
 
-std::uint32_t Grid::take_node() {
-  ++living_nodes_;
-  if (free_node_ == 0) {
-    nodes_.emplace_back();
-    return static_cast<std::uint32_t>(nodes_.size() - 1);
+std::uint32_t Grid::put(std::uint32_t bucket, const Aabb& box, std::uint32_t item,
+                        bool first_column, bool first_row) {
+  const std::uint32_t at = blocks_[bucket].full() ? block_with_room(bucket) : bucket;
+  Block& block = blocks_[at];
+  const int lane = std::countr_one(block.used);
+  block.low_x[lane] = box.low.x;
+  block.low_y[lane] = box.low.y;
+  block.high_x[lane] = box.high.x;
+  block.high_y[lane] = box.high.y;
+  block.items[lane] = item;
+  block.used |= 1U << lane;
+  block.first_column |= unsigned{first_column} << lane;
+  block.first_row |= unsigned{first_row} << lane;
+  return at * kLanes + lane;
+}
+
+// Only a few blocks are tried, so that a crowd in one cell does not make this slow.
+std::uint32_t Grid::block_with_room(std::uint32_t bucket) {
+  constexpr int kMostTries = 8;
+  const std::uint32_t second = blocks_[bucket].next;
+  std::uint32_t at = second;
+  for (int tries = 0; at != 0 && tries < kMostTries; ++tries, at = blocks_[at].next) {
+    if (!blocks_[at].full()) return at;
   }
-  const std::uint32_t node = free_node_;
-  free_node_ = nodes_[node].sibling;
-  return node;
+
+  if (free_block_ == 0) {
+    free_block_ = static_cast<std::uint32_t>(blocks_.size());
+    blocks_.emplace_back();
+  }
+  at = std::exchange(free_block_, blocks_[free_block_].next);
+  blocks_[at].previous = bucket;
+  blocks_[at].next = second;
+  blocks_[bucket].next = blocks_[second].previous = at;
+  return at;
 }
 
-void Grid::link(std::uint32_t node, std::uint32_t bucket) {
-  nodes_[node].previous = 0;
-  nodes_[node].next = heads_[bucket];
-  nodes_[heads_[bucket]].previous = node;
-  heads_[bucket] = node;
+void Grid::vacate(const Entry& entry) {
+  Block& block = blocks_[entry.block()];
+  block.used &= ~(1U << entry.lane());
+  block.first_column &= block.used;
+  block.first_row &= block.used;
+  if (block.used != 0 || entry.block() < buckets_) return;
+  blocks_[block.previous].next = block.next;
+  blocks_[block.next].previous = block.previous;
+  block.next = std::exchange(free_block_, entry.block());
 }
 
-void Grid::resize_table(std::size_t buckets) {
-  heads_.assign(buckets, 0);
+void Grid::resize_table(std::uint32_t buckets) {
+  const std::vector<Block> old_blocks = std::exchange(blocks_, {});
+  blocks_.reserve(buckets + buckets / 2);
+  blocks_.resize(buckets);
+  buckets_ = buckets;
+  free_block_ = 0;
   // Cells of a row are neighbours in the table. Rows start a golden section of it apart, which
   // spreads them evenly whether the world is square, wide or tall.
-  row_stride_ = static_cast<std::uint32_t>(static_cast<double>(buckets) * 0.6180339887) | 1;
+  row_stride_ = static_cast<std::uint32_t>(buckets * 0.6180339887) | 1;
 
-  for (std::uint32_t first = 1; first < nodes_.size(); ++first) {
-    if (nodes_[first].edges != kFirstCell) continue;
+  std::vector<bool> skipped(entries_.size());  // those that are free, or have been moved
+  for (std::uint32_t at = free_entry_; at != 0; at = entries_[at].sibling) skipped[at] = true;
+  for (std::uint32_t first = 1; first < entries_.size(); ++first) {
+    if (skipped[first]) continue;
+    const Block& old = old_blocks[entries_[first].block()];
+    const std::uint32_t lane = entries_[first].lane();
+    if (((old.first_column & old.first_row) >> lane & 1) == 0) continue;
+
+    const Aabb box = {{old.low_x[lane], old.low_y[lane]}, {old.high_x[lane], old.high_y[lane]}};
     std::uint32_t at = first;
-    for_each_cell(cells_of(nodes_[first].box), [&](std::uint32_t bucket, std::uint32_t /*edges*/) {
-      link(at, bucket);
-      at = nodes_[at].sibling;
+    for_each_cell(footprint(ruled(box)), [&](std::uint32_t bucket, bool column, bool row) {
+      entries_[at].place = put(bucket, box, old.items[lane], column, row);
+      skipped[at] = true;
+      at = entries_[at].sibling;
     });
   }
 }

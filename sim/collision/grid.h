@@ -4,145 +4,155 @@
 #include <vector>
 
 #include "sim/math/aabb.h"
+#include "sim/math/prefetch.h"
 
 namespace tickbox {
 
-/// Boxes of about one size, filed under the cells of an endless grid that they cover. Adding,
-/// removing and looking up cost the same however many boxes there are elsewhere.
+/// Boxes of about one size, filed under the cells of an endless grid. Adding, removing and looking
+/// up cost the same however many boxes there are elsewhere.
+///
+/// A box may hang over its last cells by up to a cell, and queries look that much farther back. So
+/// most boxes are filed once, and are cheap to move.
 class Grid {
  public:
-  /// Stands for a box until it is removed.
+  /// Stands for a box until it is removed. It is never 0.
   using Ticket = std::uint32_t;
 
   explicit Grid(float cell_size);
 
   Ticket add(const Aabb& box, std::uint32_t item);
   void remove(Ticket ticket);
-  bool empty() const { return living_nodes_ == 0; }
+  bool empty() const { return living_entries_ == 0; }
 
   /// Visits the item of each box that overlaps `box`, in no defined order, and rarely twice.
   template <class Visit>
   void query(const Aabb& box, Visit&& visit) const {
-    search(box, visit, [&](std::uint32_t bucket, std::uint32_t edges) {
-      for (std::uint32_t at = heads_[bucket]; at != 0; at = nodes_[at].next) {
-        if (nodes_[at].answers(box, edges)) visit(nodes_[at].item);
-      }
+    if (!overlaps(box, extent_)) return;
+    const Cells cells = cells_to_search(box);
+    if (cells.count() > std::ssize(blocks_)) {
+      for (const Block& block : blocks_) block.visit(box, block.first_column & block.first_row, visit);
+      return;
+    }
+    for_each_cell(cells, [&](std::uint32_t at, bool first_column, bool first_row) {
+      do {
+        // Of the cells that two boxes share, only the first reports them.
+        const Block& block = blocks_[at];
+        const unsigned columns = first_column ? block.used : block.first_column;
+        block.visit(box, columns & (first_row ? block.used : block.first_row), visit);
+        at = block.next;
+      } while (at != 0);
     });
   }
 
-  /// Many queries, answered together. A bucket is a list, and one walk down it waits for memory at
-  /// every node; these walks take a step each in turn, so that the waits overlap.
-  class Survey {
-   public:
-    struct Answer {
-      std::uint32_t asker = 0;
-      std::uint32_t item = 0;
-    };
-
-    void ask(const Grid& grid, const Aabb& box, std::uint32_t asker) {
-      grid.search(
-          box,
-          [&](std::uint32_t item) {
-            answers.push_back({asker, item});
-          },
-          [&](std::uint32_t bucket, std::uint32_t edges) {
-            walks_.push_back({box, asker, edges, bucket});
-          });
-    }
-    /// Adds the answers to all that was asked of this grid.
-    void finish(const Grid& grid);
-
-    std::vector<Answer> answers;
-
-   private:
-    struct Walk {
-      Aabb box;
-      std::uint32_t asker = 0;
-      std::uint32_t edges = 0;
-      std::uint32_t at = 0;  // a bucket, then a node
-    };
-
-    std::vector<Walk> walks_;
-  };
-
-  /// Readies the memory that removing this box will need.
-  void expect_removal(Ticket ticket) const { __builtin_prefetch(&nodes_[ticket]); }
-  /// The same for the buckets under a box.
-  void expect_change(const Aabb& box) const {
-    const std::size_t last_bucket = heads_.size() - 1;
-    const std::uint32_t x = cell_of(box.low.x);
-    __builtin_prefetch(&heads_[(x + cell_of(box.low.y) * row_stride_) & last_bucket]);
-    __builtin_prefetch(&heads_[(x + cell_of(box.high.y) * row_stride_) & last_bucket]);
+  /// Whether it is too large for the cache, so that the calls below are worth their cost.
+  bool vast() const { return blocks_.size() > 1024; }
+  // Each readies the memory that a later call will need.
+  void expect_query(const Aabb& box) const {
+    constexpr std::int64_t kMostCells = 16;
+    if (!overlaps(box, extent_)) return;
+    const Cells cells = cells_to_search(box);
+    if (cells.count() > kMostCells) return;
+    for_each_cell(cells, [this](std::uint32_t at, bool, bool) { blocks_[at].expect(); });
   }
+  void expect_addition(const Aabb& box) const {
+    const Cells cells = footprint(ruled(box));
+    blocks_[bucket_of(cells.left, cells.bottom)].expect();
+  }
+  void expect_removal(Ticket ticket) const { blocks_[entries_[ticket].block()].expect(); }
 
  private:
-  static constexpr std::uint32_t kFirstColumn = 1;
-  static constexpr std::uint32_t kFirstRow = 2;
-  static constexpr std::uint32_t kFirstCell = kFirstColumn | kFirstRow;
+  static constexpr std::uint32_t kLanes = 4;
 
-  /// A box in one cell. Node 0 ends every list.
-  struct alignas(32) Node {
-    Aabb box;
-    std::uint32_t item = 0;
-    std::uint32_t next = 0;  // in its bucket
+  /// Boxes that are tested at once. A bucket is a block, and a list of more if it overflows.
+  struct alignas(32) Block {
+    Quad low_x{}, low_y{}, high_x{}, high_y{};
+    std::array<std::uint32_t, kLanes> items{};
+    std::uint32_t next = 0;
     std::uint32_t previous = 0;
-    std::uint32_t sibling : 30 = 0;  // the same box in its next cell, or the next free node
-    std::uint32_t edges : 2 = 0;
+    // A bit for each lane: it has a box, and this cell is in that box's first column, or row.
+    std::uint8_t used = 0;
+    std::uint8_t first_column = 0;
+    std::uint8_t first_row = 0;
 
-    /// Of the cells that two boxes share, only the first reports them.
-    bool answers(const Aabb& asked, std::uint32_t asked_edges) const {
-      return (edges | asked_edges) * static_cast<std::uint32_t>(overlaps(box, asked)) == kFirstCell;
+    bool full() const { return used == (1 << kLanes) - 1; }
+    void expect() const { prefetch(low_x, first_row); }
+
+    template <class Visit>
+    void visit(const Aabb& box, unsigned lanes, Visit& visit_item) const {
+      lanes &= lanes_where((low_x <= box.high.x) & (low_y <= box.high.y) & (high_x >= box.low.x) &
+                           (high_y >= box.low.y));
+      for (; lanes != 0; lanes &= lanes - 1) visit_item(items[std::countr_zero(lanes)]);
     }
+  };
+
+  /// A box in one cell.
+  struct Entry {
+    std::uint32_t place = 0;    // its block times kLanes, and its lane
+    std::uint32_t sibling = 0;  // the same box in its next cell, or the next free entry
+
+    std::uint32_t block() const { return place / kLanes; }
+    std::uint32_t lane() const { return place % kLanes; }
   };
 
   struct Cells {
-    std::uint32_t left, bottom, right, top;
+    std::int32_t left, bottom, right, top;
 
-    std::uint64_t count() const { return std::uint64_t{right - left + 1} * (top - bottom + 1); }
+    std::int64_t count() const { return std::int64_t{right - left + 1} * (top - bottom + 1); }
   };
 
-  std::uint32_t cell_of(float coordinate) const {
-    constexpr float kReach = 1 << 28;
-    const float scaled = std::min(std::max(coordinate * cells_per_unit_, -kReach), kReach);
-    return static_cast<std::uint32_t>(static_cast<std::int32_t>(scaled + double{kReach}));
+  static constexpr int kMarkBits = 4;
+  static constexpr std::int32_t kMarksPerCell = 1 << kMarkBits;
+
+  /// The box in whole marks, so that no rounding can follow.
+  WholeQuad ruled(const Aabb& box) const {
+    constexpr Quad kReach = float{1 << 29} - Quad{};
+    const Quad marks = std::bit_cast<Quad>(box) * marks_per_unit_;
+    return __builtin_convertvector(min(max(marks, -kReach), kReach), WholeQuad);
   }
-  Cells cells_of(const Aabb& box) const {
-    return {cell_of(box.low.x), cell_of(box.low.y), cell_of(box.high.x), cell_of(box.high.y)};
+  static Cells cells_of(WholeQuad marks) { return std::bit_cast<Cells>(marks >> kMarkBits); }
+  /// The cells under which a box is filed.
+  static Cells footprint(WholeQuad marks) {
+    const WholeQuad corner = __builtin_shufflevector(marks, marks, 0, 1, 0, 1);
+    const WholeQuad trimmed = marks - kMarksPerCell;
+    return cells_of(trimmed > corner ? trimmed : corner);
+  }
+  Cells cells_to_search(const Aabb& box) const {
+    return cells_of(ruled({max(box.low, extent_.low), min(box.high, extent_.high)}) - overhang_);
+  }
+
+  std::uint32_t bucket_of(std::int32_t x, std::int32_t y) const {
+    const auto cell = static_cast<std::uint32_t>(x) + static_cast<std::uint32_t>(y) * row_stride_;
+    return cell & (buckets_ - 1);
   }
 
   template <class Visit>
   void for_each_cell(const Cells& cells, Visit&& visit) const {
-    const auto last_bucket = static_cast<std::uint32_t>(heads_.size() - 1);
-    for (std::uint32_t y = cells.bottom; y <= cells.top; ++y) {
-      for (std::uint32_t x = cells.left; x <= cells.right; ++x) {
-        visit((x + y * row_stride_) & last_bucket,
-              (x == cells.left ? kFirstColumn : 0) | (y == cells.bottom ? kFirstRow : 0));
+    for (std::int32_t y = cells.bottom; y <= cells.top; ++y) {
+      for (std::int32_t x = cells.left; x <= cells.right; ++x) {
+        visit(bucket_of(x, y), x == cells.left, y == cells.bottom);
       }
     }
   }
 
-  /// Names the buckets under `box`, or, if there are more of those than nodes, the items in it.
-  template <class VisitItem, class VisitBucket>
-  void search(const Aabb& box, VisitItem&& visit_item, VisitBucket&& visit_bucket) const {
-    if (!overlaps(box, extent_)) return;
-    const Cells cells = cells_of({max(box.low, extent_.low), min(box.high, extent_.high)});
-    if (cells.count() <= nodes_.size()) return for_each_cell(cells, visit_bucket);
-    for (const Node& node : nodes_) {
-      if (node.answers(box, 0)) visit_item(node.item);
-    }
-  }
+  /// Returns its place.
+  std::uint32_t put(std::uint32_t bucket, const Aabb& box, std::uint32_t item, bool first_column,
+                    bool first_row);
+  std::uint32_t block_with_room(std::uint32_t bucket);
+  void vacate(const Entry& entry);
+  void resize_table(std::uint32_t buckets);
 
-  std::uint32_t take_node();
-  void link(std::uint32_t node, std::uint32_t bucket);
-  void resize_table(std::size_t buckets);
+  float marks_per_unit_;
+  // These two allow for every box since the grid was last empty.
+  Aabb extent_;
+  WholeQuad overhang_{};  // in marks: in x, in y, 0, 0
 
-  float cells_per_unit_;
-  Aabb extent_;  // holds every box since the grid was last empty
-  std::vector<std::uint32_t> heads_;
+  std::vector<Block> blocks_;  // the buckets, then their overflow
+  std::uint32_t buckets_ = 0;
   std::uint32_t row_stride_ = 0;
-  std::vector<Node> nodes_{1};
-  std::uint32_t free_node_ = 0;
-  std::uint32_t living_nodes_ = 0;
+  std::uint32_t free_block_ = 0;
+  std::vector<Entry> entries_{1};
+  std::uint32_t free_entry_ = 0;
+  std::uint32_t living_entries_ = 0;
 };
 
 }  // namespace tickbox

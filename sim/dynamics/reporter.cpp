@@ -5,7 +5,7 @@
 namespace tickbox {
 
 CollisionEvent& Reporter::note(const Contact& contact, bool begins, float fraction) {
-  CollisionEvent& event = (contact.whole ? of_step_ : of_pieces_).emplace_back();
+  CollisionEvent& event = (contact.whole ? events_ : of_pieces_).emplace_back();
   event.a = contact.a.entity;
   event.b = contact.b.entity;
   event.a_collider = contact.a.collider;
@@ -33,12 +33,12 @@ void Reporter::merge_pieces() {
     });
     int& touching = touching_pieces_[colliders];
     const auto begin = std::find_if(first, last, [](const auto& event) { return event.begins; });
-    if (touching == 0 && begin != last) of_step_.push_back(*begin);
+    if (touching == 0 && begin != last) events_.push_back(*begin);
 
     for (auto event = first; event != last; ++event) touching += event->begins ? 1 : -1;
     if (touching == 0) {
-      of_step_.push_back(*(last - 1));
-      of_step_.back().begins = false;
+      events_.push_back(*(last - 1));
+      events_.back().begins = false;
       touching_pieces_.erase(colliders);
     }
     first = last;
@@ -48,16 +48,16 @@ void Reporter::merge_pieces() {
 
 void Reporter::finish_step(int step, int steps_per_tick) {
   merge_pieces();
-  std::sort(of_step_.begin(), of_step_.end(), [](const auto& x, const auto& y) {
+  const std::span of_step = std::span(events_).subspan(finished_);
+  std::sort(of_step.begin(), of_step.end(), [](const auto& x, const auto& y) {
     if (x.fraction != y.fraction) return x.fraction < y.fraction;
     return std::pair(colliders_of(x), !x.begins) < std::pair(colliders_of(y), !y.begins);
   });
-  for (CollisionEvent& event : of_step_) {
+  for (CollisionEvent& event : of_step) {
     event.fraction =
         (static_cast<float>(step) + event.fraction) / static_cast<float>(steps_per_tick);
-    events_.push_back(event);
   }
-  of_step_.clear();
+  finished_ = events_.size();
 }
 
 }  // namespace tickbox

@@ -14,7 +14,10 @@ namespace tickbox {
 /// meet, and one end when the last part.
 class Reporter {
  public:
-  void start_tick() { events_.clear(); }
+  void start_tick() {
+    events_.clear();
+    finished_ = 0;
+  }
 
   /// The caller adds the point, normal and speed of a solid pair.
   CollisionEvent& begin(const Contact& contact, float fraction) {
@@ -39,7 +42,7 @@ class Reporter {
   void merge_pieces();
 
   std::vector<CollisionEvent> events_;
-  std::vector<CollisionEvent> of_step_;
+  std::size_t finished_ = 0;  // how many of them are from earlier steps
   std::vector<CollisionEvent> of_pieces_;
   std::map<Colliding, int> touching_pieces_;
 };

@@ -59,6 +59,8 @@ struct BodyDef {
   float mass = 0;  // 0: from the colliders' density
   float scale = 1;
   Colliders colliders;
+
+  friend bool operator==(const BodyDef&, const BodyDef&) = default;
 };
 
 }  // namespace tickbox

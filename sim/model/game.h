@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/model/body_def.h"
-#include "sim/model/controller_def.h"
+#include "sim/model/entity_list.h"
 #include "sim/model/joint_def.h"
 #include "sim/model/machine_def.h"
 #include "sim/model/value.h"
@@ -25,19 +24,6 @@ enum class InputKind : std::uint8_t { kVector, kAxis, kPoint, kButton };
 struct InputDef {
   std::string name;
   InputKind kind = InputKind::kButton;
-};
-
-/// All that an entity starts with, its prefab's fields already folded in.
-struct EntityDef {
-  std::string name;
-  std::string prefab;
-  BodyDef body;
-  std::vector<std::string> tags;
-  Value vars;                            // an object, or null
-  std::optional<std::uint32_t> machine;  // a place in `Game::machines`
-  std::optional<StateIndex> scope;       // a state of the match's machine
-  std::optional<double> lifetime;        // seconds
-  std::shared_ptr<const ControllerDef> controller;
 };
 
 /// A joint of the game file. It is made whenever the later of its two entities spawns.
@@ -75,7 +61,7 @@ struct Game {
   PlayersDef players;
   std::map<std::string, EntityDef, std::less<>> prefabs;
   std::vector<MachineDef> machines;
-  std::vector<EntityDef> entities;  // the file's, then its maps'
+  EntityList entities;  // the file's, then its maps'
   std::vector<NamedJointDef> joints;
   std::optional<std::uint32_t> match_machine;
   Value match_vars;

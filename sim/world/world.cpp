@@ -34,7 +34,7 @@ World::World(std::shared_ptr<const Game> game, std::uint64_t seed, const Value& 
     machine_listens_.push_back(listens_to_buttons(machine));
   }
   for (std::uint32_t i = 0; i < game_->entities.size(); ++i) {
-    const StateIndex scope = game_->entities[i].scope.value_or(0);
+    const StateIndex scope = game_->entities.pattern_of(i).scope.value_or(0);
     if (scope != 0) scoped_defs_[scope].push_back(i);
   }
   for (const NamedJointDef& joint : game_->joints) {

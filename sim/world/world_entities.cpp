@@ -164,8 +164,8 @@ void World::despawn(Entity& entity) {
 std::size_t World::open_scope(StateIndex scope) {
   const EntityId before = last_entity_id_;
   if (scope == 0) {
-    for (const EntityDef& def : game_->entities) {
-      if (def.scope.value_or(0) == 0) spawn(def);
+    for (std::size_t i = 0; i < game_->entities.size(); ++i) {
+      if (game_->entities.pattern_of(i).scope.value_or(0) == 0) spawn(game_->entities[i]);
     }
   } else if (const auto defs = scoped_defs_.find(scope); defs != scoped_defs_.end()) {
     for (const std::uint32_t def : defs->second) spawn(game_->entities[def]);

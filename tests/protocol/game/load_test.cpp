@@ -24,7 +24,7 @@ TEST(Load, OwnFieldsReplaceAPrefabsAndVarsMerge) {
     "entities": [{"prefab": "big", "tags": ["own"], "vars": {"b": 3}, "lifetime": null}],
     "prefabs": {"big": {"prefab": "plain", "scale": 2},
                 "plain": {"body": "dynamic", "tags": ["x"], "vars": {"a": 1, "b": 2}, "lifetime": 1}})");
-  const EntityDef& entity = game->entities.at(0);
+  const EntityDef entity = game->entities[0];
   EXPECT_EQ(entity.prefab, "big");
   EXPECT_EQ(entity.body.kind, BodyKind::kDynamic);
   EXPECT_EQ(entity.body.scale, 2);
@@ -39,7 +39,7 @@ TEST(Load, AMaskDefaultsToThatOfItsLayers) {
     "entities": [{"colliders": [{"circle": 1}, {"circle": 1, "layer": ["a", "b"]},
                                 {"circle": 1, "layer": 5}, {"circle": 1, "mask": []}]}])");
   std::vector<Filter> filters;
-  for (const ColliderDef& each : *game->entities.at(0).body.colliders)
+  for (const ColliderDef& each : *game->entities.pattern_of(0).body.colliders)
     filters.push_back(each.filter);
   EXPECT_THAT(filters, testing::ElementsAre(Filter{1, 2}, Filter{3, 3}, Filter{5, kAllLayers},
                                             Filter{1, 0}));

@@ -128,7 +128,9 @@ TEST_F(Objects, EveryShapeThatCannotCollideIsNamedWithItsLine) {
 }
 
 TEST_F(Objects, ANameIsTakenOnce) {
-  game.entities.emplace_back().name = "gold";
+  EntityDef namesake;
+  namesake.name = "gold";
+  game.entities.add(namesake);
   EXPECT_THAT(error_of(tmx(object_layer(R"(<object id="8" type="coin" name="gold"/>)"))),
               HasSubstr("object 8 \"gold\" has the name of another entity"));
 }

@@ -10,7 +10,7 @@ class Box2dPeer : public Peer, private b2ContactListener {
   explicit Box2dPeer(const Game& game) : world_({game.gravity.x, game.gravity.y}) {
     world_.SetAllowSleeping(false);
     world_.SetContactListener(this);
-    for (const EntityDef& entity : game.entities) add(entity.body);
+    for (std::size_t i = 0; i < game.entities.size(); ++i) add(game.entities[i].body);
   }
 
   void step(float dt) override {

@@ -16,7 +16,7 @@ class ChipmunkPeer : public Peer {
       ++static_cast<ChipmunkPeer*>(self)->begins;
       return cpTrue;
     };
-    for (const EntityDef& entity : game.entities) add(entity.body);
+    for (std::size_t i = 0; i < game.entities.size(); ++i) add(game.entities[i].body);
   }
   ~ChipmunkPeer() override {
     cpSpaceFree(space_);

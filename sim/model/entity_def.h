@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/model/body_def.h"
+#include "sim/model/controller_def.h"
+#include "sim/model/machine_def.h"
+#include "sim/model/value.h"
+
+namespace tickbox {
+
+/// All that an entity starts with, its prefab's fields already folded in.
+struct EntityDef {
+  std::string name;
+  std::string prefab;
+  BodyDef body;
+  std::vector<std::string> tags;
+  Value vars;                            // an object, or null
+  std::optional<std::uint32_t> machine;  // a place in `Game::machines`
+  std::optional<StateIndex> scope;       // a state of the match's machine
+  std::optional<double> lifetime;        // seconds
+  std::shared_ptr<const ControllerDef> controller;
+
+  friend bool operator==(const EntityDef&, const EntityDef&) = default;
+};
+
+}  // namespace tickbox
