@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "sim/model/field_table.h"
+#include "sim/world/inputs.h"
 
 namespace tickbox {
 namespace {
@@ -22,18 +23,11 @@ float input_number(double number) {
 
 Vec2 read_input_value(const Field& field, InputKind kind) {
   if (kind == InputKind::kButton) return {field.boolean() ? 1.0F : 0.0F, 0};
-  if (kind == InputKind::kAxis) {
-    return {input_number(std::clamp(field.number(-kAnyNumber, kAnyNumber), -1.0, 1.0)), 0};
-  }
+  if (kind == InputKind::kAxis) return axis_input(field.number(-kAnyNumber, kAnyNumber));
   const auto* pair = field.value().as<Value::List>();
   if (pair == nullptr || pair->size() != 2) field.expected("two numbers, [x, y]");
   const double x = field.item(0).number(-kAnyNumber, kAnyNumber);
-  const double y = field.item(1).number(-kAnyNumber, kAnyNumber);
-  // What is too long to square in a float keeps its direction, well within this bound.
-  constexpr double kLongest = 1e15;
-  const double longest = std::max(std::abs(x), std::abs(y));
-  const double divisor = longest > kLongest ? longest / (kLongest / 2) : 1;
-  return {input_number(x / divisor), input_number(y / divisor)};
+  return pair_input(x, field.item(1).number(-kAnyNumber, kAnyNumber));
 }
 
 PlayerId read_player_id(const Field& line) {
@@ -96,17 +90,23 @@ void write_changes(JsonWriter& json, const InputCommand& input, const Game& game
 
 }  // namespace
 
+Vec2 axis_input(double number) { return {input_number(std::clamp(number, -1.0, 1.0)), 0}; }
+
+Vec2 pair_input(double x, double y) {
+  // What is too long to square in a float keeps its direction, well within this bound.
+  constexpr double kLongest = 1e15;
+  const double longest = std::max(std::abs(x), std::abs(y));
+  const double divisor = longest > kLongest ? longest / (kLongest / 2) : 1;
+  return {input_number(x / divisor), input_number(y / divisor)};
+}
+
 std::vector<InputChange> read_input_changes(const Field& input, const Game& game) {
   std::vector<InputChange> changes;
   changes.reserve(input.object().size());
   input.each_member([&](const Field& field) {
-    const auto def = std::find_if(game.inputs.begin(), game.inputs.end(),
-                                  [&](const InputDef& each) { return each.name == field.key(); });
-    if (def == game.inputs.end()) {
-      field.fail(unknown_name("input", field.key(), names_of(game.inputs)));
-    }
-    changes.push_back({static_cast<std::uint32_t>(def - game.inputs.begin()),
-                       read_input_value(field, def->kind)});
+    const std::optional<std::uint32_t> place = find_input(game, field.key());
+    if (!place) field.fail(unknown_name("input", field.key(), names_of(game.inputs)));
+    changes.push_back({*place, read_input_value(field, game.inputs[*place].kind)});
   });
   return changes;
 }

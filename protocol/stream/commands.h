@@ -20,6 +20,10 @@ struct TimedCommand {
   Command command;
 };
 
+// An input's value, from the numbers that were written for it.
+Vec2 axis_input(double number);
+Vec2 pair_input(double x, double y);
+
 /// Reads {"move":[1,0],"fire":true}. What it returns is written and read back bit for bit.
 std::vector<InputChange> read_input_changes(const Field& input, const Game& game);
 

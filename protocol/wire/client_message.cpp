@@ -1,6 +1,7 @@
 #include "protocol/wire/client_message.h"
 
 #include "protocol/stream/commands.h"
+#include "protocol/wire/plain_input.h"
 #include "protocol/wire/request_fields.h"
 #include "protocol/wire/wire_error.h"
 
@@ -10,8 +11,6 @@ namespace {
 constexpr std::string_view kMessageTypes[] = {"join",    "input", "message",
                                               "advance", "ping",  "leave"};
 constexpr std::string_view kSnapshotForms[] = {"full", "delta", "motion"};
-// The largest whole number that every JSON library holds exactly.
-constexpr std::int64_t kMaxSeq = std::int64_t{1} << 53;
 
 Subscription read_subscription(const Field& join) {
   Subscription subscription;
@@ -84,6 +83,9 @@ ClientMessage read_typed_message(const Field& message, const Game* game) {
 }  // namespace
 
 ClientMessage read_client_message(std::string_view line, const Game* game) {
+  if (game != nullptr) {
+    if (std::optional<InputMessage> input = read_plain_input(line, *game)) return std::move(*input);
+  }
   const Value message = parse_request(line);
   try {
     return read_typed_message(Field(message), game);

@@ -24,11 +24,16 @@ struct JoinMessage {
   Subscription subscription;
 };
 
+/// The largest whole number that every JSON library holds exactly.
+inline constexpr std::int64_t kMaxSeq = std::int64_t{1} << 53;
+
 struct InputMessage {
   std::vector<InputChange> changes;
   std::optional<std::int64_t> seq;
   std::optional<Tick> tick;
   std::optional<Tick> seen;
+
+  friend bool operator==(const InputMessage&, const InputMessage&) = default;
 };
 
 /// A `message`, for the match's rules.

@@ -6,7 +6,8 @@ namespace tickbox {
 
 void write_ack(std::string& out, std::int64_t seq, Tick tick, Tick margin) {
   JsonWriter json(out);
-  json.begin_line("ack").field("seq", seq).field("tick", tick).field("margin", margin).end_line();
+  json.raw(R"({"type":"ack","seq":)").value(seq).raw("\"tick\":").value(tick);
+  json.raw("\"margin\":").value(margin).end_line();
 }
 
 void write_advanced(std::string& out, Tick tick) {

@@ -31,6 +31,8 @@ struct ReconnectCommand {
 struct InputChange {
   std::uint32_t input = 0;  // a place in `Game::inputs`
   Vec2 value;               // finite, not yet clamped; an axis is x, and a button x != 0
+
+  friend bool operator==(const InputChange&, const InputChange&) = default;
 };
 
 struct InputCommand {

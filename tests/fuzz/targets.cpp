@@ -8,6 +8,7 @@
 #include "protocol/stream/snapshot.h"
 #include "protocol/wire/client_message.h"
 #include "protocol/wire/join_token.h"
+#include "protocol/wire/plain_input.h"
 #include "protocol/wire/secrets.h"
 #include "protocol/wire/wire_error.h"
 #include "tests/protocol/court.h"
@@ -47,8 +48,17 @@ void exercise(Simulation& simulation, const std::shared_ptr<const Game>& game) {
          "a saved state cannot be restored");
 }
 
+void compare_short_cut(std::string_view line, const Game& game) {
+  const std::optional<InputMessage> plain = read_plain_input(line, game);
+  if (!plain) return;
+  // A tab is white space to the parser, but not to the short cut.
+  const ClientMessage parsed = read_client_message(std::string(line) + '\t', &game);
+  insist(*plain == std::get<InputMessage>(parsed), "the short cut read an input differently");
+}
+
 bool fuzz_wire(std::string_view bytes) {
   const Game& game = *court().game;
+  compare_short_cut(bytes, game);
   accepted<WireError>([&] { read_client_message(bytes, nullptr); });
   return accepted<WireError>([&] {
     const ClientMessage message = read_client_message(bytes, &game);
