@@ -159,29 +159,37 @@ void Rooms::request_wake() {
 
 void Rooms::run() {
   Platform& platform = context_.platform;
-  const bool all = context_.lobby.draining() && !std::exchange(saw_drain_, true);
-  const Instant began = platform.now();
   batch_.clear();
-  for (auto due = agenda_.begin(); due != agenda_.end() && (all || due->first <= began); ++due) {
-    batch_.push_back(&entries_.at(due->second));
-  }
-  // Every tick before any send, since sending takes longer and would make the later ticks late.
-  for (Entry* entry : batch_) guard(*entry->room, [&](Room& room) { room.run(platform.now()); });
-  for (Entry* entry : batch_) {
-    Room& room = *entry->room;
-    const Instant now = platform.now();
-    guard(room, [now](Room& delivering) { delivering.deliver(now); });
-    free_name_if_ended(*entry);
-    if (room.done()) {
-      --rooms_by_phase_[static_cast<std::size_t>(entry->phase)];
-      agenda_.erase({entry->due, room.id()});
-      entries_.erase(RecordingId{room.id()});
-    } else {
-      schedule(*entry, room.next_run(now));
+  auto next = agenda_.begin();
+  const auto run_those_due = [&](Instant time) {
+    for (; next != agenda_.end() && next->first <= time; ++next) {
+      batch_.push_back(&entries_.at(next->second));
+      guard(*batch_.back()->room, [&](Room& room) { room.run(platform.now()); });
     }
+  };
+
+  const bool all = context_.lobby.draining() && !std::exchange(saw_drain_, true);
+  run_those_due(all ? Instant::max() : platform.now());
+  // Sending takes longer than ticking, so a tick that comes due goes before the next send. A room
+  // gets one turn in a run, so the sockets are still read between any two of its ticks.
+  for (std::size_t delivered = 0; delivered < batch_.size();) {
+    guard(*batch_[delivered]->room, [&](Room& room) { room.deliver(platform.now()); });
+    if (++delivered < batch_.size()) run_those_due(platform.now());
   }
+
+  const Instant now = platform.now();
+  for (Entry* entry : batch_) reschedule_or_bury(*entry, now);
   requested_wake_ = Instant::max();
   request_wake();
+}
+
+void Rooms::reschedule_or_bury(Entry& entry, Instant now) {
+  const Room& room = *entry.room;
+  free_name_if_ended(entry);
+  if (!room.done()) return schedule(entry, room.next_run(now));
+  --rooms_by_phase_[static_cast<std::size_t>(entry.phase)];
+  agenda_.erase({entry.due, room.id()});
+  entries_.erase(RecordingId{room.id()});
 }
 
 }  // namespace tickbox

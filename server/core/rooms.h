@@ -74,6 +74,7 @@ class Rooms {
   void attend(Room& room);
   void free_name_if_ended(Entry& entry);
   void schedule(Entry& entry, Instant due);
+  void reschedule_or_bury(Entry& entry, Instant now);
   void request_wake();
 
   RoomContext context_;
