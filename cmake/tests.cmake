@@ -1,6 +1,8 @@
 # How every test program is built.
 
 find_package(GTest REQUIRED)
+# The system's Python first, since that is where Debian puts pytest.
+find_program(TICKBOX_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 add_library(tickbox_test_options INTERFACE)
 target_link_libraries(tickbox_test_options INTERFACE tickbox_options GTest::gmock_main)

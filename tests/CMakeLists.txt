@@ -13,7 +13,7 @@ foreach(simd widest baseline)
   set_tests_properties(pinned_${simd} PROPERTIES ENVIRONMENT TICKBOX_SIMD=${simd})
 endforeach()
 add_test(NAME examples COMMAND tickbox test ${PROJECT_SOURCE_DIR}/examples)
-add_test(NAME tutorial COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_listings.py
+add_test(NAME tutorial COMMAND ${TICKBOX_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_listings.py
          ${PROJECT_SOURCE_DIR}/docs/tutorial.md $<TARGET_FILE:tickbox>)
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/install_test.sh
          ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
@@ -31,8 +31,6 @@ if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   target_compile_definitions(fuzz PRIVATE TICKBOX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
 
-# The system's Python first, since that is where Debian puts pytest.
-find_program(TICKBOX_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME cli COMMAND ${TICKBOX_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/tools/cli)
 set_tests_properties(cli PROPERTIES ENVIRONMENT TICKBOX=$<TARGET_FILE:tickbox>)
 add_subdirectory(clients)

@@ -30,7 +30,8 @@ class Grid {
     if (!overlaps(box, extent_)) return;
     const Cells cells = cells_to_search(box);
     if (cells.count() > std::ssize(blocks_)) {
-      for (const Block& block : blocks_) block.visit(box, block.first_column & block.first_row, visit);
+      for (const Block& block : blocks_)
+        block.visit(box, block.first_column & block.first_row, visit);
       return;
     }
     for_each_cell(cells, [&](std::uint32_t at, bool first_column, bool first_row) {

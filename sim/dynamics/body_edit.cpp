@@ -5,10 +5,6 @@
 namespace tickbox {
 namespace {
 
-/// Also turns an overflow into the bound, and NaN into a number.
-float bounded(float value, float most) { return std::min(most, std::max(-most, value)); }
-Vec2 bounded(Vec2 v, float most) { return {bounded(v.x, most), bounded(v.y, most)}; }
-
 float arm_of(const Convex& shape, Vec2 centre) {
   float most = 0;
   for (std::uint32_t i = 0; i < shape.count; ++i) {

@@ -120,8 +120,7 @@ void CharacterStep::move(Turn& turn, bool first_of_tick) {
   // A jump from a rising lift keeps the lift's speed, or a fast one would catch it up.
   const bool jumped = !move.footing && dot(move.velocity, up_) > 0;
   const Vec2 velocity = move.velocity + up_ * (jumped ? turn.lift_speed : 0);
-  const Vec2 most{stage_.tuning.max_speed, stage_.tuning.max_speed};
-  motion.velocity = max(-most, min(velocity, most)) + Vec2{};  // never -0
+  motion.velocity = bounded(velocity, stage_.tuning.max_speed) + Vec2{};  // never -0
 }
 
 void CharacterStep::stand(Turn& turn, const std::optional<Footing>& footing) {

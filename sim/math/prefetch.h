@@ -6,8 +6,8 @@
 
 namespace tickbox {
 
-/// Visits the items in order, and shows each to `warn` `kLead` turns before its own, so that what it
-/// will need can be on its way from memory by then. Shorter turns need a longer lead.
+/// Visits the items in order, and shows each to `warn` `kLead` turns before its own, so that what
+/// it will need can be on its way from memory by then. Shorter turns need a longer lead.
 template <std::size_t kLead, class T, class Warn, class Visit>
 void for_each_forewarned(std::span<T> items, Warn&& warn, Visit&& visit) {
   for (T& item : items.first(std::min(kLead, items.size()))) warn(item);

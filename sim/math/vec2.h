@@ -43,4 +43,8 @@ inline Vec2 normalized(Vec2 v) {
 
 inline bool is_finite(Vec2 v) { return std::isfinite(v.x) && std::isfinite(v.y); }
 
+/// Also turns an overflow into the bound, and NaN into a number.
+inline float bounded(float value, float most) { return std::min(most, std::max(-most, value)); }
+inline Vec2 bounded(Vec2 v, float most) { return {bounded(v.x, most), bounded(v.y, most)}; }
+
 }  // namespace tickbox

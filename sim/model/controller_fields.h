@@ -1,6 +1,6 @@
 #pragma once
 
-// The controllers' fields and inputs by name, for the loader, Lua and snapshots.
+// The controllers' fields by name, for the loader, Lua and snapshots.
 
 #include <limits>
 #include <optional>
@@ -8,20 +8,17 @@
 #include <string_view>
 
 #include "sim/model/controller_def.h"
-#include "sim/model/game.h"
 
 namespace tickbox {
 
 /// "top_down", "platformer" or "car".
 std::string_view controller_name(ControllerKind kind);
-std::optional<ControllerKind> controller_kind(std::string_view name);
 
 /// A number that tunes a controller. Besides these, every controller has `enabled`, and a car has
 /// `forward`, a vector that is not zero.
 struct ControllerField {
   std::string_view name;
   std::optional<float> ControllerDef::*member;
-  std::string_view meaning;
   float least = 0;
   float most = std::numeric_limits<float>::max();
 };
@@ -29,14 +26,6 @@ struct ControllerField {
 std::span<const ControllerField> controller_fields(ControllerKind kind);
 /// Null if that kind of controller has no such number.
 const ControllerField* controller_field(ControllerKind kind, std::string_view name);
-
-/// An input that a controller reads. One that the game does not declare stays neutral.
-struct ControllerInputDef {
-  std::string_view name;
-  InputKind kind;
-};
-
-std::span<const ControllerInputDef> controller_inputs(ControllerKind kind);
 
 template <class Walker>
 void walk(Walker& walker, ControllerDef& def) {

@@ -14,8 +14,6 @@ if(NOT TICKBOX_PREDICTOR)
 endif()
 tickbox_client_tests(typescript_client ${node_test} ${typescript})
 
-# The system's Python first, since that is where Debian puts pytest.
-find_program(TICKBOX_PYTHON python3 HINTS /usr/bin REQUIRED)
 tickbox_client_tests(python_client ${TICKBOX_PYTHON} -m pytest -q tests/clients/python)
 
 if(TICKBOX_VIEWER)

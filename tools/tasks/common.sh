@@ -81,6 +81,16 @@ build_program() {
   compile build tickbox
 }
 
+# A game a line. Coins is first, since a join that names no game gets the first.
+example_games() {
+  local folder game first=examples/coins/coins.json
+  echo "$first"
+  for folder in examples/*/; do
+    game=$folder$(basename "$folder").json
+    if [[ -f $game && $game != "$first" ]]; then echo "$game"; fi
+  done
+}
+
 # run_tests FOLDER [CTEST_ARGUMENT...]
 run_tests() {
   ctest --test-dir "$1" --parallel "$(cores)" --output-on-failure --no-tests=error "${@:2}"

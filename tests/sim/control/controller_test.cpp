@@ -208,10 +208,10 @@ TEST(Car, ADriftPushesAndCoastingStopsAtZero) {
 }
 
 TEST(ControllerFields, EachOneReachesTheHash) {
-  for (const char* name : {"top_down", "platformer", "car"}) {
+  for (const ControllerKind kind :
+       {ControllerKind::kTopDown, ControllerKind::kPlatformer, ControllerKind::kCar}) {
     ControllerDef plain;
-    plain.kind = controller_kind(name).value_or(ControllerKind{});
-    EXPECT_EQ(controller_name(plain.kind), name);
+    plain.kind = kind;
     const auto digest_of = [](ControllerDef def) {
       Digest digest(0);
       walk(digest, def);
