@@ -164,9 +164,11 @@ void NarrowPhase::conclude() {
     const bool pushed = solved.totals[0] + solved.totals[1] > 0;
     const float at_start = std::min(solved.totals[2], solved.totals[3]);
     const float at_end = std::min(solved.axis[2], solved.axis[3]);
-    const bool touching =
-        pushed || (contact.touching ? at_end <= tuning.contact_gap
-                                    : std::min(at_start, at_end) <= tuning.touch_gap);
+    // A fast spin or the tunnel guard can keep a sunken body from where the solver sends it.
+    const bool sunk = at_start < -tuning.resting_depth;
+    const bool touching = pushed || sunk ||
+                          (contact.touching ? at_end <= tuning.contact_gap
+                                            : std::min(at_start, at_end) <= tuning.touch_gap);
     if (touching == contact.touching) continue;
     contact.touching = touching;
     if (!touching) {

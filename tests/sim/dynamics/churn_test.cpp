@@ -151,35 +151,40 @@ TEST(Churn, EveryBeginGetsOneEnd) {
   });
 }
 
-TEST(Churn, OpenCollisionsAreThoseThatBruteForceFinds) {
-  for_seeds(8, [](std::uint32_t seed) {
-    Churn churn(seed);
-    churn.plain = true;
-    Physics physics(churn.settings);
-    churn.populate(physics);
-    std::set<Colliding> open;
-    for (int tick = 0; tick < 80; ++tick) {
-      while (churn.dice.one_in(2)) churn.meddle(physics);
-      const std::map<Colliding, Closeness> before = all_gaps(physics);
-      follow(physics.step(), open);
-      const std::map<Colliding, Closeness> after = all_gaps(physics);
-      for (const Colliding& pair : open) ASSERT_TRUE(after.contains(pair));
+void compare_open_collisions(std::uint32_t seed) {
+  Churn churn(seed);
+  churn.plain = true;
+  Physics physics(churn.settings);
+  churn.populate(physics);
+  std::set<Colliding> open;
+  for (int tick = 0; tick < 80; ++tick) {
+    while (churn.dice.one_in(2)) churn.meddle(physics);
+    const std::map<Colliding, Closeness> before = all_gaps(physics);
+    follow(physics.step(), open);
+    const std::map<Colliding, Closeness> after = all_gaps(physics);
+    for (const Colliding& pair : open) ASSERT_TRUE(after.contains(pair));
 
-      for (const auto& [pair, now] : after) {
-        const float start = before.at(pair).gap / churn.unit();
-        const float end = now.gap / churn.unit();
-        // The solver sees an overlap a step late, and a blow lasts to the end of its step.
-        const bool sure_in = end < -0.001F && (!now.pushing || start < -0.001F) && !now.at_seam &&
-                             !before.at(pair).at_seam;
-        const bool sure_out = now.pushing
-                                  ? std::min(start, end) > 0.03F && std::abs(end - start) < 0.001F
-                                  : end > (now.solid ? 0.003F : 0.001F);
-        ASSERT_TRUE(open.contains(pair) ? !sure_out : !sure_in)
-            << testing::PrintToString(pair) << " in tick " << tick << " from " << start << " to "
-            << end << (now.pushing ? ", pushing" : "");
-      }
+    for (const auto& [pair, now] : after) {
+      const float start = before.at(pair).gap / churn.unit();
+      const float end = now.gap / churn.unit();
+      // The solver sees an overlap a step late, and a blow lasts to the end of its step.
+      const bool sure_in = end < -0.001F && (!now.pushing || start < -0.001F) && !now.at_seam &&
+                           !before.at(pair).at_seam;
+      const bool sure_out = now.pushing
+                                ? std::min(start, end) > 0.03F && std::abs(end - start) < 0.001F
+                                : end > (now.solid ? 0.003F : 0.001F);
+      ASSERT_TRUE(open.contains(pair) ? !sure_out : !sure_in)
+          << testing::PrintToString(pair) << " in tick " << tick << " from " << start << " to "
+          << end << (now.pushing ? ", pushing" : "");
     }
-  });
+  }
+}
+
+TEST(Churn, OpenCollisionsAreThoseThatBruteForceFinds) { for_seeds(8, compare_open_collisions); }
+
+// In these, a sunken body does not get as far out as the solver sent it.
+TEST(Churn, AnOverlapThatLastsDoesNotEnd) {
+  for (const std::uint32_t seed : {14, 16, 78, 97, 120}) compare_open_collisions(seed);
 }
 
 Physics restored(Physics& original, const PhysicsSettings& settings) {

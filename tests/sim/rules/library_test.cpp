@@ -55,6 +55,28 @@ TEST(Library, PatternsAgreeWithLuasOwn) {
   }
 }
 
+TEST(Library, TheLengthOfATableDependsOnlyOnItsKeys) {
+  const char* const made_and_grown = R"(
+    local differing = 0
+    for keys = 0, 1023 do
+      local made, grown = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1}, {}
+      for i = 10, 1, -1 do
+        made[i] = keys >> (i - 1) & 1 == 1 or nil
+        grown['key' .. i] = true
+        grown[i] = made[i]
+        grown['key' .. i] = nil
+      end
+      assert(made[#made + 1] == nil and (#made == 0 or made[#made]))
+      if #made ~= rawlen(grown) then differing = differing + 1 end
+    end
+    return differing)";
+  expect_results({
+      {"return {#{}, #{1, 2, 3}, #{1, nil, 3}, #{nil, nil, nil, 4}, #{[9] = 1}}", "[0,3,3,4,0]"},
+      {made_and_grown, "0"},
+      {"local t = {} for i = 1, 63 do t[(1 << i) - 1] = i end return #t", "9223372036854775807"},
+  });
+}
+
 TEST(Library, Tables) {
   expect_results({
       {"local t = {1, 3} table.insert(t, 2, 2) table.insert(t, 4) return t", "[1,2,3,4]"},
