@@ -25,6 +25,18 @@ TEST_F(RoomLife, AnEndlessLoopEndsItsRoomAlone) {
   EXPECT_EQ(outline(bob).back(), "snapshot 2");
 }
 
+TEST_F(RoomLife, ATickDoesNotWaitForOtherRoomsSends) {
+  // The first eight wake together and send for 80 ms. The ninth is due 50 ms after them.
+  std::vector<VirtualConnection*> players;
+  for (const char room : std::string("abcdefghi")) {
+    players.push_back(&join(std::string(R"(,"room":")") + room + '"'));
+  }
+  for (VirtualConnection* player : players) player->set_send_time(10ms);
+  server().wait(1s);
+  EXPECT_THAT(outline(*players.back()), Contains("snapshot 8"));
+  EXPECT_LE(server().shard(0).metrics().tick_lateness.sum, 10ms);
+}
+
 TEST_F(RoomLife, ARoomEndsWhenItHasBeenEmptyForLong) {
   setup.record = true;
   join().drop();

@@ -76,6 +76,7 @@ void VirtualConnection::send(std::string_view lines) {
   }
   sent_while_busy_ = unsent_bytes() > 0;
   ++send_count_;
+  server_.stall(send_time_);
   unread_bytes_ += lines.size();
   for (std::size_t end = lines.find('\n'); end != std::string_view::npos; end = lines.find('\n')) {
     const std::string_view line = lines.substr(0, end);

@@ -37,6 +37,8 @@ class VirtualConnection final : public Link {
   bool closed() const { return closed_; }
   /// How many bytes the socket holds before the link is busy.
   void set_capacity(std::size_t bytes) { capacity_bytes_ = bytes; }
+  /// How long each send keeps the server busy.
+  void set_send_time(Duration time) { send_time_ = time; }
 
   /// Passes the server one line, or finishes a move. False if there was nothing to do.
   bool pump();
@@ -64,6 +66,7 @@ class VirtualConnection final : public Link {
   std::size_t lines_read_ = 0;
   std::size_t unread_bytes_ = 0;
   std::size_t capacity_bytes_ = kUnlimited;
+  Duration send_time_{};
   std::size_t send_count_ = 0;
   bool sent_while_busy_ = false;
   bool closed_ = false;

@@ -76,15 +76,18 @@ def against_itself(options: argparse.Namespace, folder: Path) -> None:
     print(f"{'game':24}{'ms before':>10}{'ms after':>10}{'ratio':>7}{'bytes a body':>14}")
     for label, small, large, scale in cases:
         games = [write(folder, small, options.seed), write(folder, large, options.seed, scale)]
+        # A large level loads for longer than it runs, so only a timer inside can see its ticks.
+        timer = [str(options.tickbox.with_name("bench_peer")), "tickbox"]
         runners: dict[str, Callable[[], Run]] = {
-            str(game): partial(run_tickbox, options.tickbox, game) for game in games
+            str(game): partial(run_peer, timer, game) for game in games
         }
         before, after = in_turn(runners, options.rounds).values()
+        small_bytes, large_bytes = (run_tickbox(options.tickbox, game).peak_bytes for game in games)
         few, many = (game.read_text().count('"position"') for game in games)
         print(
             f"{label:24}{before.ms_a_tick:10.4f}{after.ms_a_tick:10.4f}"
             f"{after.ms_a_tick / before.ms_a_tick:7.2f}"
-            f"{(after.peak_bytes - before.peak_bytes) / (many - few):14.0f}",
+            f"{(large_bytes - small_bytes) / (many - few):14.0f}",
             flush=True,
         )
 

@@ -18,5 +18,7 @@ class Peer {
 
 std::unique_ptr<Peer> make_box2d_peer(const Game& game);
 std::unique_ptr<Peer> make_chipmunk_peer(const Game& game);
+/// The whole game, timed like the others: with no loading to take away, however long that is.
+std::unique_ptr<Peer> make_tickbox_peer(const std::shared_ptr<const Game>& game);
 
 }  // namespace tickbox
