@@ -14,14 +14,9 @@ namespace {
 constexpr std::size_t kMaxPrefabDepth = 64;
 
 bool is_player_entity_name(std::string_view name) {
-  constexpr std::string_view kStem = "player";
+  constexpr std::string_view kStem = kPlayerEntityStem;
   return name.starts_with(kStem) && name.size() > kStem.size() && name[kStem.size()] != '0' &&
          name.find_first_not_of("0123456789", kStem.size()) == std::string_view::npos;
-}
-
-bool is_within(const MachineDef& machine, std::optional<StateIndex> state, StateIndex outer) {
-  while (state && *state != outer) state = machine.states[*state].parent;
-  return state.has_value();
 }
 
 std::uint64_t digest_of(const std::vector<ColliderDef>& colliders) {
@@ -104,8 +99,8 @@ void GameReader::claim_name(const Field& fields, const EntityDef& entity) {
   const bool taken = std::any_of(first, end, [&](const auto& other) {
     if (!entity.scope || !other.second) return true;
     const MachineDef& match = game_.machines[*game_.match_machine];
-    return is_within(match, entity.scope, *other.second) ||
-           is_within(match, other.second, *entity.scope);
+    return match.encloses(*other.second, *entity.scope) ||
+           match.encloses(*entity.scope, *other.second);
   });
   if (taken) fields.fail("there is another entity named " + in_quotes(entity.name));
   scopes_by_name_.emplace(entity.name, entity.scope);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "protocol/json/input_error.h"
+#include "sim/model/ascii.h"
 #include "sim/model/field.h"
 
 namespace tickbox {
@@ -69,13 +69,9 @@ std::string to_hex(std::uint64_t bits, int digits) {
 }
 
 std::uint64_t from_hex(std::string_view text) {
-  std::uint64_t bits = 0;
-  const char* const end = text.data() + text.size();
-  const std::from_chars_result read = std::from_chars(text.data(), end, bits, 16);
-  if (read.ec != std::errc() || read.ptr != end) {
-    throw InputError(in_quotes(text) + " is not a hexadecimal number");
-  }
-  return bits;
+  const auto bits = number_from_text<std::uint64_t>(text, 16);
+  if (!bits) throw InputError(in_quotes(text) + " is not a hexadecimal number");
+  return *bits;
 }
 
 }  // namespace tickbox

@@ -1,11 +1,11 @@
 #include "protocol/maps/tiled_file.h"
 
-#include <charconv>
 #include <cmath>
 
 #include "protocol/json/files.h"
 #include "protocol/json/text.h"
 #include "protocol/maps/tiled_xml.h"
+#include "sim/model/ascii.h"
 #include "sim/model/read_entity.h"
 
 namespace tickbox {
@@ -27,11 +27,8 @@ Value plain_property(const Value& property) {
 std::optional<double> tiled_number(const Value& value) {
   const auto* text = value.as<std::string>();
   if (text == nullptr) return number_in(value);
-  double number = 0;
-  const char* end = text->data() + text->size();
-  const auto parsed = std::from_chars(text->data(), end, number);
-  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(number)) return std::nullopt;
-  return number;
+  const auto number = number_from_text<double>(*text);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 Value overlaid(Value below, const Value& above) {

@@ -1,12 +1,12 @@
 #include "protocol/maps/tiled_xml.h"
 
-#include <charconv>
 #include <pugixml.hpp>
 #include <sstream>
 
 #include "protocol/json/parse.h"
 #include "protocol/json/text.h"
 #include "protocol/maps/tiled_file.h"
+#include "sim/model/ascii.h"
 
 namespace tickbox {
 namespace {
@@ -132,10 +132,7 @@ class XmlConverter {
     if (type != "int" && type != "object" && type != "float") return text;
 
     // Tiled's JSON writes a whole float without a fraction, so it reads as an integer there too.
-    std::int64_t whole = 0;
-    const char* end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data(), end, whole);
-    if (text.empty() || (parsed.ec == std::errc() && parsed.ptr == end)) return whole;
+    if (const auto whole = number_from_text<std::int64_t>(text.empty() ? "0" : text)) return *whole;
     const std::optional<double> number = tiled_number(text);
     if (!number) fail(node.offset_debug(), in_quotes(text) + " is not a valid " + type);
     return *number;

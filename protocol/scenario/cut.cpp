@@ -1,10 +1,10 @@
 #include "protocol/scenario/cut.h"
 
 #include <array>
-#include <charconv>
 
 #include "protocol/json/document.h"
 #include "protocol/scenario/observe.h"
+#include "sim/model/ascii.h"
 
 namespace tickbox {
 namespace {
@@ -22,10 +22,8 @@ std::string list_of_lines(const std::vector<std::string>& items) {
 }
 
 Value name_or_id(const std::string& word) {
-  EntityId id = 0;
-  const char* end = word.data() + word.size();
-  const std::from_chars_result read = std::from_chars(word.data(), end, id);
-  return read.ec == std::errc() && read.ptr == end ? Value(std::int64_t{id}) : Value(word);
+  const auto id = number_from_text<EntityId>(word);
+  return id ? Value(std::int64_t{*id}) : Value(word);
 }
 
 /// All that a snapshot shows if they are few, and else those with names.

@@ -68,6 +68,11 @@ Value verify_jwt(std::string_view token, std::string_view secret, std::int64_t u
   return claims;
 }
 
+std::string sign_token(std::string_view claims, std::string_view secret, std::string_view header) {
+  const std::string text = to_base64(header, Base64::kUrl) + '.' + to_base64(claims, Base64::kUrl);
+  return text + '.' + to_base64(hmac_sha256(secret, text), Base64::kUrl);
+}
+
 JoinClaims read_join_token(std::string_view token, std::string_view secret,
                            std::int64_t unix_time_s) {
   const Value verified = verify_jwt(token, secret, unix_time_s);

@@ -13,6 +13,10 @@ namespace tickbox {
 /// valid at that time. Throws WireError, whose message never quotes the token.
 Value verify_jwt(std::string_view token, std::string_view secret, std::int64_t unix_time_s);
 
+/// A JWT, as a studio's backend would make it.
+std::string sign_token(std::string_view claims, std::string_view secret,
+                       std::string_view header = R"({"alg":"HS256","typ":"JWT"})");
+
 /// What a join token entitles its holder to.
 struct JoinClaims {
   std::string room;

@@ -1,8 +1,7 @@
 #include "server/net/address.h"
 
-#include <charconv>
-
 #include "server/net/net_error.h"
+#include "sim/model/ascii.h"
 
 namespace tickbox {
 namespace {
@@ -54,11 +53,8 @@ Address parse_address(std::string_view text) {
   address.tls = take_scheme(rest);
   if (rest.ends_with('/')) rest.remove_suffix(1);
   if (const std::size_t start = find_port(rest); start != std::string_view::npos) {
-    const char* end = rest.data() + rest.size();
-    const std::from_chars_result read = std::from_chars(rest.data() + start, end, address.port);
-    if (read.ec != std::errc() || read.ptr != end || address.port == 0) {
-      refuse_address(text, "its port must be from 1 to 65535");
-    }
+    address.port = number_from_text<std::uint16_t>(rest.substr(start)).value_or(0);
+    if (address.port == 0) refuse_address(text, "its port must be from 1 to 65535");
     rest = rest.substr(0, start == 0 ? 0 : start - 1);
   }
   if (!rest.empty()) address.host = without_brackets(rest);

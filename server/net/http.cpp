@@ -5,11 +5,10 @@
 #include <map>
 
 #include "protocol/json/writer.h"
+#include "sim/model/ascii.h"
 
 namespace tickbox {
 namespace {
-
-char to_lower_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 std::string percent_decoded(std::string_view text) {
   std::string decoded;
@@ -85,7 +84,7 @@ bool is_request_line(std::string_view line) {
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](char x, char y) { return to_lower_ascii(x) == to_lower_ascii(y); });
+                    [](char x, char y) { return lower_ascii(x) == lower_ascii(y); });
 }
 
 void write_response(std::string& out, const HttpRequest& request, const HttpResponse& response) {

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "sim/model/ascii.h"
+
 namespace tickbox {
 namespace {
 
@@ -34,8 +36,6 @@ std::string shown_value(const Value& value) {
   if (value.as<EntityRef>() != nullptr) return "an entity";
   return value.is_null() ? "null" : "a player";
 }
-
-char lower_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 /// Edits from one to the other, ignoring case; swapping two neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {

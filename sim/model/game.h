@@ -38,6 +38,9 @@ struct SpawnPoint {
   std::optional<float> angle;
 };
 
+/// A player's entity is named by this and the player's id.
+inline constexpr std::string_view kPlayerEntityStem = "player";
+
 struct PlayersDef {
   std::uint32_t max = 64;
   std::string prefab;

@@ -60,6 +60,12 @@ struct StateDef {
 struct MachineDef {
   std::string name;  // empty if it was written in place
   std::vector<StateDef> states;
+
+  /// Whether `state` is `outer`, or is inside it.
+  bool encloses(StateIndex outer, StateIndex state) const {
+    while (state != outer && state != 0) state = states[state].parent.value_or(0);
+    return state == outer;
+  }
 };
 
 }  // namespace tickbox

@@ -1,21 +1,12 @@
 #include "sim/rules/machines.h"
 
 namespace tickbox {
-namespace {
-
-bool encloses(const MachineDef& machine, StateIndex outer, StateIndex state) {
-  while (state != outer && state != 0) state = machine.states[state].parent.value_or(0);
-  return state == outer;
-}
-
-}  // namespace
 
 void Machines::go_to(Subject subject, StateIndex target) {
   const MachineDef& machine = world_.game().machines[subject.run.machine];
   const StateIndex innermost = innermost_initial(machine, target);
   StateIndex kept = machine.states[target].parent.value_or(0);
-  while (!encloses(machine, kept, subject.run.state))
-    kept = machine.states[kept].parent.value_or(0);
+  while (!machine.encloses(kept, subject.run.state)) kept = machine.states[kept].parent.value_or(0);
 
   budget_.charge(cost::kValue);
   world_.report(

@@ -105,10 +105,7 @@ void World::make_joints(const Entity& entity) {
 
 bool World::scope_is_open(std::optional<StateIndex> scope) const {
   if (!scope || !match_.machine) return true;
-  const MachineDef& machine = game_->machines[match_.machine->machine];
-  std::optional<StateIndex> active = match_.machine->state;
-  while (active && active != scope) active = machine.states[*active].parent;
-  return active.has_value();
+  return game_->machines[match_.machine->machine].encloses(*scope, match_.machine->state);
 }
 
 std::optional<std::string> World::spawn_fault(const EntityDef& def, const Entity* replaced) const {

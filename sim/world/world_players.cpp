@@ -112,7 +112,7 @@ void World::take_input(Player& player, const InputCommand& command) {
 }
 
 EntityDef World::seated(const Player& player, EntityDef def) const {
-  def.name = "player" + std::to_string(player.id);
+  def.name = std::string(kPlayerEntityStem) + std::to_string(player.id);
   if (const auto& points = game_->players.spawn_points; !points.empty()) {
     const SpawnPoint& point = points[player.seat % points.size()];
     def.body.position = point.position;

@@ -1,6 +1,5 @@
 #include "tests/fuzz/targets.h"
 
-#include "protocol/json/bytes.h"
 #include "protocol/json/parse.h"
 #include "protocol/maps/tiled.h"
 #include "protocol/recording/recover.h"
@@ -9,7 +8,6 @@
 #include "protocol/wire/client_message.h"
 #include "protocol/wire/join_token.h"
 #include "protocol/wire/plain_input.h"
-#include "protocol/wire/secrets.h"
 #include "protocol/wire/wire_error.h"
 #include "tests/protocol/court.h"
 
@@ -139,9 +137,7 @@ bool fuzz_token(std::string_view bytes) {
   };
   insist(!admits(bytes), "a token was forged");
   const std::size_t cut = std::min(bytes.find('\n'), bytes.size());
-  const std::string body = to_base64(bytes.substr(0, cut), Base64::kUrl) + "." +
-                           to_base64(bytes.substr(cut), Base64::kUrl);
-  return admits(body + "." + to_base64(hmac_sha256("secret", body), Base64::kUrl));
+  return admits(sign_token(bytes.substr(cut), "secret", bytes.substr(0, cut)));
 }
 
 }  // namespace

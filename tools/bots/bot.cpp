@@ -20,7 +20,6 @@ Bot::Bot(Table& table, std::size_t number)
       drop_timer_(table.loop) {}
 
 void Bot::play() {
-  playing_ = true;
   if (phase_ != Phase::kSeated) return;
   plan_drop();
   if (lockstep_) return take_turn();

@@ -84,7 +84,6 @@ class Bot final : private Uplink::Observer {
   std::optional<Hands> hands_;
 
   Phase phase_ = Phase::kJoining;
-  bool playing_ = false;
   bool stopping_ = false;
   bool lockstep_ = false;
   double tick_rate_ = 0;

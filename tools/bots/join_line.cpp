@@ -2,9 +2,8 @@
 
 #include <ctime>
 
-#include "protocol/json/bytes.h"
 #include "protocol/json/writer.h"
-#include "protocol/wire/secrets.h"
+#include "protocol/wire/join_token.h"
 
 namespace tickbox::bots {
 namespace {
@@ -14,9 +13,7 @@ std::string token_for(const std::string& room, const std::string& secret) {
   std::string claims;
   JsonWriter json(claims);
   json.begin_object().field("room", room).field("exp", std::time(nullptr) + kLifeS).end_object();
-  const std::string signed_part = to_base64(R"({"alg":"HS256","typ":"JWT"})", Base64::kUrl) + "." +
-                                  to_base64(claims, Base64::kUrl);
-  return signed_part + "." + to_base64(hmac_sha256(secret, signed_part), Base64::kUrl);
+  return sign_token(claims, secret);
 }
 
 }  // namespace

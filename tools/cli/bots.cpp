@@ -1,8 +1,10 @@
 #include "protocol/json/input_error.h"
 #include "protocol/stream/commands.h"
+#include "server/net/event_loop.h"
 #include "tools/bots/run_bots.h"
+#include "tools/cli/networking.h"
 #include "tools/cli/output.h"
-#include "tools/cli/server_options.h"
+#include "tools/cli/secret_option.h"
 
 namespace tickbox::cli {
 namespace {

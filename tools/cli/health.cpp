@@ -1,7 +1,7 @@
+#include "server/net/event_loop.h"
 #include "server/net/http_client.h"
 #include "server/net/net_error.h"
 #include "tools/cli/output.h"
-#include "tools/cli/server_options.h"
 
 namespace tickbox::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <charconv>
 #include <iostream>
 
 #include "protocol/game/settings.h"
 #include "protocol/json/writer.h"
 #include "protocol/recording/header.h"
+#include "sim/model/ascii.h"
 #include "sim/model/field_table.h"
 #include "sim/simulation.h"
 #include "tools/cli/command.h"
@@ -17,10 +17,8 @@ namespace {
 /// Strictly decimal: CLI11 by itself reads "010" as eight.
 template <class Number>
 Number parse_number(const std::string& name, const std::string& text, Number min, Number max) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const std::from_chars_result read = std::from_chars(text.data(), end, number);
-  if (read.ec == std::errc() && read.ptr == end && number >= min && number <= max) return number;
+  const auto number = number_from_text<Number>(text);
+  if (number && *number >= min && *number <= max) return *number;
   std::string message = std::is_integral_v<Number> ? "must be a whole number" : "must be a number";
   std::string low;
   std::string high;

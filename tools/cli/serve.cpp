@@ -6,6 +6,7 @@
 #include "server/host/game_watcher.h"
 #include "server/host/repeater.h"
 #include "server/host/server.h"
+#include "tools/cli/networking.h"
 #include "tools/cli/serve_flags.h"
 
 namespace tickbox::cli {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/json/input_error.h"
+#include "server/net/event_loop.h"
 #include "sim/model/field.h"
 
 namespace tickbox::cli {

@@ -6,7 +6,7 @@
 
 #include "server/host/host_settings.h"
 #include "server/host/log.h"
-#include "tools/cli/server_options.h"
+#include "tools/cli/secret_option.h"
 
 namespace tickbox::cli {
 

@@ -4,7 +4,7 @@
 #include "server/net/http_server.h"
 #include "server/viewer/assets.h"
 #include "server/viewer/review/recording_site.h"
-#include "tools/cli/server_options.h"
+#include "tools/cli/networking.h"
 
 namespace tickbox::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include "server/viewer/review/recording_site.h"
 
-#include <charconv>
 #include <chrono>
 #include <limits>
 #include <map>
 
 #include "protocol/wire/snapshot_feed.h"
 #include "protocol/wire/welcome.h"
+#include "sim/model/ascii.h"
 
 namespace tickbox {
 namespace {
@@ -28,12 +28,8 @@ Tick last_tick_of(const RecordingText& text) {
 }
 
 Tick tick_parameter(const HttpRequest& request, const std::string& name, Tick low, Tick high) {
-  const std::string text = request.parameter(name).value_or("");
-  Tick tick = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), tick);
-  if (error == std::errc() && end == text.data() + text.size() && low <= tick && tick <= high) {
-    return tick;
-  }
+  const auto tick = number_from_text<Tick>(request.parameter(name).value_or(""));
+  if (tick && low <= *tick && *tick <= high) return *tick;
   throw InputError(name + " must be a whole number from " + std::to_string(low) + " to " +
                    std::to_string(high));
 }

@@ -5,7 +5,6 @@
 #include "protocol/json/bytes.h"
 #include "protocol/json/writer.h"
 #include "protocol/wire/wire_error.h"
-#include "tests/server/virtual/tokens.h"
 
 namespace tickbox {
 namespace {

@@ -1,5 +1,5 @@
+#include "protocol/wire/join_token.h"
 #include "tests/server/core/core_test.h"
-#include "tests/server/virtual/tokens.h"
 
 namespace tickbox {
 namespace {

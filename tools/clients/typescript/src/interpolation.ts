@@ -43,7 +43,7 @@ export function extrapolate(entity: Entity, seconds: number): Placed {
 }
 
 /** The frame at `tick`, between two states. What teleports or goes stays put until the second. */
-export function interpolate(from: State, to: State, tick: number): Frame {
+function interpolate(from: State, to: State, tick: number): Frame {
   const share = to.tick > from.tick ? (tick - from.tick) / (to.tick - from.tick) : 0;
   const bodies: Placed[] = [];
   for (const entity of from.entities.values()) {

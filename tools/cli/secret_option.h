@@ -1,11 +1,7 @@
 #pragma once
 
-// What the commands that use the network have in common.
-
 #include <string>
 
-#include "server/net/address.h"
-#include "server/net/event_loop.h"
 #include "tools/cli/command.h"
 
 namespace tickbox::cli {
@@ -22,12 +18,5 @@ class SecretOption {
   std::string text_;
   std::string path_;
 };
-
-/// The first line of a command that listens.
-void print_listening(const Address& address);
-
-/// Lets the process open as many files as it may, and makes a closed pipe or a file at its size
-/// limit a failed write rather than a fatal signal.
-void prepare_for_sockets();
 
 }  // namespace tickbox::cli
