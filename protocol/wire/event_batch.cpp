@@ -11,7 +11,13 @@ void EventBatch::encode(Tick tick, std::span<const Event> events, EventTypes wan
   for (const Event& event : events) {
     const std::size_t type = type_of(event);
     if (!wanted[type]) continue;
-    write_event(text_, tick, event, Privacy::kPublic);
+    const auto* error = std::get_if<ScriptErrorEvent>(&event);
+    if (error != nullptr && hides_errors_) {
+      const ScriptErrorEvent hidden{"a rule failed; see the server's log", error->where};
+      write_event(text_, tick, hidden, Privacy::kPublic);
+    } else {
+      write_event(text_, tick, event, Privacy::kPublic);
+    }
     lines_.push_back({&event, type, text_.size()});
     types_.set(type);
     const auto* custom = std::get_if<CustomEvent>(&event);

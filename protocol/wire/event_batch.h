@@ -13,6 +13,9 @@ namespace tickbox {
 /// One tick's events, each encoded once for all of a room's clients.
 class EventBatch {
  public:
+  /// An error's message can quote any var, so a server with secrets to keep `hides_errors`.
+  explicit EventBatch(bool hides_errors) : hides_errors_(hides_errors) {}
+
   /// Leaves out the types that nobody has `wanted`. `events` must last while the batch is used.
   void encode(Tick tick, std::span<const Event> events, EventTypes wanted);
 
@@ -28,6 +31,7 @@ class EventBatch {
     std::size_t end = 0;  // in `text_`
   };
 
+  bool hides_errors_;
   std::string text_;
   std::vector<Line> lines_;
   EventTypes types_;

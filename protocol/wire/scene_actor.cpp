@@ -1,5 +1,7 @@
 #include "protocol/wire/scene_actor.h"
 
+#include <utility>
+
 #include "protocol/stream/snapshot.h"
 #include "protocol/wire/description.h"
 
@@ -61,10 +63,10 @@ const std::string& SceneActor::description(const World& world) {
 }
 
 Tick SceneActor::update_row(const RowFormat& format, Tick tick) {
-  if (row_checked_ != tick && !(row_ && format.predicts(*row_, motion_, tick))) {
+  if (std::exchange(row_checked_, tick) == tick) return row_->tick;
+  if (std::exchange(row_expired_, false) || !row_ || !format.predicts(*row_, motion_, tick)) {
     row_ = format.round(motion_, tick);
   }
-  row_checked_ = tick;
   return row_->tick;
 }
 
@@ -76,6 +78,11 @@ void SceneActor::write_row(JsonWriter& json, const RowFormat& format, Tick tick)
     row_written_ = tick;
   }
   json.raw(row_text_);
+}
+
+void SceneActor::write_present_row(JsonWriter& json, const RowFormat& format, Tick tick) {
+  if (row_->tick != tick) row_expired_ = true;
+  format.write(json, id_, format.round(motion_, tick), tick);
 }
 
 }  // namespace tickbox

@@ -36,6 +36,9 @@ class SceneActor {
   Tick update_row(const RowFormat& format, Tick tick);
   /// After `update_row`.
   void write_row(JsonWriter& json, const RowFormat& format, Tick tick);
+  /// The same, for a client who must not learn where it has been. Others may have had the old row
+  /// in this tick, so everyone gets a new one in the next.
+  void write_present_row(JsonWriter& json, const RowFormat& format, Tick tick);
 
  private:
   void refresh_facts(const World& world);
@@ -45,6 +48,7 @@ class SceneActor {
   BodyKind kind_ = BodyKind::kStatic;
   bool blocked_ = false;
   bool grounded_ = false;
+  bool row_expired_ = false;
   Motion motion_;
   Tick described_ = -1;
   Tick restated_ = -1;

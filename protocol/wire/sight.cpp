@@ -11,15 +11,29 @@ Sight::Sight(const World& world, PlayerId player) : player_(player) {
 }
 
 void Sight::follow(const World& world) {
-  const Player* player = world.player(player_);
-  if (player == nullptr) return;
-  radius_ = player->view;
-  if (const Entity* entity = world.entity(player->entity)) centre_ = world.position(*entity);
+  if (const Player* player = world.player(player_)) {
+    radius_ = player->view;
+    if (const Entity* entity = world.entity(player->entity)) centre_ = world.position(*entity);
+  }
+  if (limited()) follow_despawns(world);
+}
+
+void Sight::follow_despawns(const World& world) {
+  for (const EntityId id : forgotten_) despawned_.erase(id);
+  forgotten_.clear();
+  for (const EntityId id : despawned_) {
+    if (world.entity(id) == nullptr) forgotten_.push_back(id);
+  }
+  for (const Event& event : world.events()) {
+    const auto* despawn = std::get_if<DespawnEvent>(&event);
+    if (despawn != nullptr && sees(world, despawn->entity)) despawned_.insert(despawn->entity);
+  }
 }
 
 bool Sight::sees(const World& world, EntityId id) const {
   const Entity* entity = world.entity(id);
-  return entity != nullptr && (entity->scenery || covers(world.position(*entity)));
+  if (entity == nullptr) return despawned_.contains(id);
+  return entity->scenery || covers(world.position(*entity));
 }
 
 bool Sight::admits(const World& world, const Event& event) const {
@@ -35,7 +49,11 @@ bool Sight::admits(const World& world, const Event& event) const {
   if (const auto* state = std::get_if<StateEvent>(&event)) {
     return state->entity == 0 || sees(world, state->entity);
   }
-  if (const auto* spawn = std::get_if<SpawnEvent>(&event)) return sees(world, spawn->entity);
+  if (const auto* spawn = std::get_if<SpawnEvent>(&event)) {
+    // A rule may have moved it since.
+    return sees(world, spawn->entity) &&
+           (world.entity(spawn->entity)->scenery || covers(spawn->position));
+  }
   if (const auto* despawn = std::get_if<DespawnEvent>(&event)) return sees(world, despawn->entity);
   return true;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <set>
+#include <vector>
 
 #include "sim/model/event.h"
 #include "sim/world/world.h"
@@ -25,11 +27,16 @@ class Sight {
   bool admits(const World& world, const Event& event) const;
 
  private:
+  void follow_despawns(const World& world);
   bool sees(const World& world, EntityId id) const;
 
   PlayerId player_;
   std::optional<float> radius_;
   std::optional<Vec2> centre_;  // where the player last had an entity
+  // The world forgets an entity in the tick that ends its collisions, so these remember those that
+  // despawned in view: until that tick, and for that tick.
+  std::set<EntityId> despawned_;
+  std::vector<EntityId> forgotten_;
 };
 
 }  // namespace tickbox

@@ -35,13 +35,14 @@ class IdCursor {
 class SnapshotFeed::Composer {
  public:
   Composer(std::string& out, const SnapshotFeed& before, Scene& scene, const IdList& actors,
-           PlayerId predictor)
+           PlayerId predictor, bool limited)
       : json_(out),
         before_(before),
         scene_(scene),
         world_(scene.simulation().world()),
         actors_(actors),
         predictor_(predictor),
+        limited_(limited),
         tick_(world_.tick()),
         keyframe_(before.tick_ < 0),
         whole_(keyframe_ || before.form_ == SnapshotForm::kFull),
@@ -94,8 +95,10 @@ class SnapshotFeed::Composer {
     }
     if (!by_row) return;
     const Tick row_tick = actor.update_row(scene_.row_format(), tick_);
-    if (needs_record || before_.owes_rows_ || row_tick > before_.tick_) {
-      JsonWriter rows(rows_);
+    JsonWriter rows(rows_);
+    if (limited_ && (!known || before_.owes_rows_)) {
+      actor.write_present_row(rows, scene_.row_format(), tick_);
+    } else if (needs_record || before_.owes_rows_ || row_tick > before_.tick_) {
       actor.write_row(rows, scene_.row_format(), tick_);
     }
   }
@@ -137,6 +140,7 @@ class SnapshotFeed::Composer {
   const World& world_;
   const IdList& actors_;
   PlayerId predictor_;  // whose entities are sent exactly, if anyone's
+  bool limited_;        // by a view radius
   Tick tick_;
   bool keyframe_;
   bool whole_;  // every actor in sight is listed
@@ -152,11 +156,11 @@ void SnapshotFeed::write(std::string& out, Scene& scene, const Sight& sight) {
   const PlayerId predictor = predict_ ? sight.player() : 0;
   const bool keyframe = tick_ < 0;
   if (sight.limited() || predictor != 0) {
-    Composer(out, *this, scene, actors, predictor).write();
+    Composer(out, *this, scene, actors, predictor, sight.limited()).write();
   } else {
     std::string& shared = scene.shared_snapshot(
         {keyframe ? SnapshotForm::kFull : form_, tick_, actors_.get(), owes_rows_});
-    if (shared.empty()) Composer(shared, *this, scene, actors, predictor).write();
+    if (shared.empty()) Composer(shared, *this, scene, actors, predictor, sight.limited()).write();
     out += shared;
   }
   tick_ = scene.simulation().tick();

@@ -20,7 +20,8 @@ Gallery::Gallery(RoomContext& context, const Simulation& simulation, RoomRecordi
       simulation_(simulation),
       recording_(recording),
       clock_(clock),
-      scene_(simulation) {}
+      scene_(simulation),
+      events_(/*hides_errors=*/!context.settings.token_secret.empty()) {}
 
 std::size_t Gallery::spectator_count() const {
   return static_cast<std::size_t>(

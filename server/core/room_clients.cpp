@@ -54,12 +54,15 @@ void Room::resume(Client& client, const JoinMessage& join) {
   // Each return is a command too, but one who was dropped at the limit may still come back.
   const std::size_t most_commands = 2 * context_.limits.waiting_commands;
   if (seat->waiting_commands() > most_commands) throw too_many_waiting(most_commands, "commands");
+  Instant arrived = context_.platform.now();
   if (Client* older = seat->client()) {
+    arrived = older->attendance->arrived;  // or resuming would put off the lockstep timeout
     write_error(older->outbox.text(), {ErrorCode::kReplaced, "another connection has resumed"});
     gallery_.dismiss(*older);
   }
   ++context_.metrics.resumes;
   welcome(client, join, seat, join.resume);
+  client.attendance->arrived = arrived;
 }
 
 void Room::welcome(Client& client, const JoinMessage& join, Seat* seat,

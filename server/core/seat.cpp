@@ -5,6 +5,9 @@
 namespace tickbox {
 namespace {
 
+// Rules pay for what they do with messages, and one player must not be able to spend the budget.
+constexpr std::size_t kMessageBytesATick = std::size_t{256} << 10;
+
 bool is_request(const Command& command) {
   return std::holds_alternative<InputCommand>(command) ||
          std::holds_alternative<MessageCommand>(command);
@@ -62,7 +65,9 @@ void Seat::add(Tick tick, Command command, std::optional<Receipt> receipt, std::
 }
 
 void Seat::take_due(Tick tick, TickCommands& due) {
+  const std::size_t bytes_before = waiting_bytes_;
   for (; !waiting_.empty() && waiting_.front().tick <= tick; waiting_.pop_front()) {
+    if (bytes_before - waiting_bytes_ >= kMessageBytesATick) break;
     Waiting& waiting = waiting_.front();
     if (is_request(waiting.command)) --waiting_requests_;
     waiting_bytes_ -= waiting.bytes;

@@ -74,7 +74,7 @@ class Seat {
   std::size_t waiting_requests() const { return waiting_requests_; }
   std::size_t waiting_bytes() const { return waiting_bytes_; }
 
-  /// Hands over the commands of that tick.
+  /// Hands over the commands of that tick. Those behind a heap of messages wait for the next.
   void take_due(Tick tick, TickCommands& due);
 
  private:

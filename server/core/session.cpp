@@ -10,6 +10,7 @@ namespace tickbox {
 namespace {
 
 constexpr Duration kRateWindow = std::chrono::seconds(1);
+constexpr std::size_t kBytesASlice = 4096;
 constexpr int kTickRateBeforeJoin = 60;
 
 bool is_blank_line(std::string_view line) {
@@ -30,7 +31,7 @@ bool Session::in_room() const { return client_->room != nullptr; }
 
 NextStep Session::receive(std::string_view line) {
   RoomContext& context = rooms_->context();
-  const Duration pause = pace();
+  const Duration pause = pace(line.size());
   if (client_->dismissed || is_blank_line(line)) return {std::nullopt, pause};
   ++context.metrics.messages_received;
   context.metrics.bytes_received += line.size() + 1;
@@ -49,14 +50,15 @@ NextStep Session::receive(std::string_view line) {
 }
 
 // Each message buys the next slice of time, and up to a second that was not used can be spent
-// later.
-Duration Session::pace() {
+// later. A long one buys several, since it takes longer to parse.
+Duration Session::pace(std::size_t line_bytes) {
   const RoomContext& context = rooms_->context();
   if (context.settings.clock == ClockKind::kLockstep) return {};
   const std::int64_t tick_rate = in_room() ? client_->room->game().tick_rate : kTickRateBeforeJoin;
   const Instant now = context.platform.now();
+  const auto slices = static_cast<std::int64_t>(1 + line_bytes / kBytesASlice);
   paid_until_ = std::max(paid_until_, now - kRateWindow) +
-                kRateWindow / (tick_rate * context.limits.messages_per_tick);
+                slices * kRateWindow / (tick_rate * context.limits.messages_per_tick);
   return std::max(paid_until_ - now, Duration::zero());
 }
 

@@ -45,7 +45,7 @@ class Session {
   bool in_room() const;
 
  private:
-  Duration pace();
+  Duration pace(std::size_t line_bytes);
   void receive_in_room(std::string_view line);
   void receive_outside(std::string_view line);
   void refuse(const WireError& error);

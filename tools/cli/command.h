@@ -40,8 +40,10 @@ class Options {
     return add_integer(name, set, min, max, help, "");
   }
 
-  // These two are about the option that was declared last.
+  // These three are about the option that was declared last.
   virtual Options& required() = 0;
+  /// Refuses "", which is what an unset shell variable gives, where it would turn a guard off.
+  virtual Options& never_empty() = 0;
   /// What --help calls its value: "FILE".
   virtual Options& shown_as(const std::string& word) = 0;
 

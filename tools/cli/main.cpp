@@ -1,6 +1,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <cstdlib>
 #include <iostream>
 
 #include "protocol/game/settings.h"
@@ -69,6 +70,16 @@ class Cli11Options final : public Options {
   }
 
   Options& required() override { return last_->required(), *this; }
+  Options& never_empty() override {
+    // CLI11 takes an empty variable for one that is not set.
+    const char* value = std::getenv(last_->get_envname().c_str());  // NOLINT(concurrency-mt-unsafe)
+    if (value != nullptr && *value == '\0') {
+      throw InputError(last_->get_envname() + " is set, but empty");
+    }
+    last_->check(
+        [](const std::string& text) { return std::string(text.empty() ? "is empty" : ""); });
+    return *this;
+  }
   Options& shown_as(const std::string& word) override { return last_->type_name(word), *this; }
   Options& from_environment() override { return from_environment_ = true, *this; }
   Options& example(const std::string& command_line, const std::string& about) override {

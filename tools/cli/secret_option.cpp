@@ -5,10 +5,13 @@
 
 namespace tickbox::cli {
 
-void SecretOption::declare(Options& options, const std::string& name, const std::string& help) {
+void SecretOption::declare(Options& options, const std::string& name, const std::string& help,
+                           bool guards) {
   name_ = name;
   options.text(name, text_, help).shown_as("SECRET");
+  if (guards) options.never_empty();
   options.text(name + "-file", path_, "The same, read from a file").shown_as("FILE");
+  if (guards) options.never_empty();
 }
 
 std::string SecretOption::read() const {

@@ -9,7 +9,9 @@ namespace tickbox::cli {
 /// A secret that comes from `--NAME` or, out of sight of the process list, from `--NAME-file`.
 class SecretOption {
  public:
-  void declare(Options& options, const std::string& name, const std::string& help);
+  /// It `guards` if something is left open without it.
+  void declare(Options& options, const std::string& name, const std::string& help,
+               bool guards = false);
   /// Empty if neither was given. A file counts without the white space around its text.
   std::string read() const;
 

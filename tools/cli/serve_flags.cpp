@@ -47,9 +47,11 @@ void ServeFlags::declare_basics(Options& options) {
 
 void ServeFlags::declare_access(Options& options) {
   admin_token_.declare(options, "--admin-token", "Turn on the admin API, with this bearer token");
-  token_secret_.declare(options, "--token-secret", "A join needs a JWT signed with this secret");
+  token_secret_.declare(options, "--token-secret", "A join needs a JWT signed with this secret",
+                        /*guards=*/true);
   options.flag("--no-auto-rooms", no_auto_rooms_, "Only the admin API makes rooms");
   options.text("--tls-cert", host_.tls_certificate, "Speak only TLS, with this PEM chain")
+      .never_empty()
       .shown_as("FILE");
   options.text("--tls-key", host_.tls_key, "The certificate's PEM key").shown_as("FILE");
   options.list("--allow-origin", host_.allowed_origins, "Let in only these other sites' pages")

@@ -45,6 +45,30 @@ TEST_F(LockstepRoom, OneWhoHoldsTheOthersUpIsDropped) {
   EXPECT_THAT(outline(ann), ElementsAre("snapshot 1", "advanced 1"));
 }
 
+TEST_F(LockstepRoom, ResumingDoesNotPutTheTimeoutOff) {
+  VirtualConnection& ann = join_quietly();
+  const VirtualConnection& bob = join_quietly();
+  ann.say(advance(1));
+  server().wait(20s);
+  VirtualConnection& bob_again = join(resuming(bob));
+  server().wait(10s);
+  EXPECT_THAT(outline(bob_again), ElementsAre("error lockstep_timeout"));
+}
+
+TEST_F(LockstepRoom, AHeapOfMessagesIsSpreadOverTicks) {
+  setup.settings.limits.unsent_bytes *= 4;
+  VirtualConnection& ann = join(R"(,"events":["custom"])");
+  std::string zeros = "0";
+  while (zeros.size() < 60'000) zeros += ",0";
+  for (int i = 0; i < 64; ++i)
+    ann.say(R"({"type":"message","name":"chat","data":[)" + zeros + "]}");
+  ann.say(advance(20));
+  const Lines lines = hear(ann);
+  EXPECT_THAT(lines.back(), HasSubstr("advanced"));
+  EXPECT_THAT(lines, Contains(HasSubstr(R"("type":"custom","tick":1,)")).Times(5));
+  EXPECT_THAT(lines, Contains(HasSubstr(R"("type":"custom")")).Times(64));
+}
+
 TEST_F(LockstepRoom, StandsStillWithoutAPlayerUnlessTheAdminAdvancesIt) {
   VirtualConnection& watcher = join(R"(,"spectate":true)");
   server().wait(5s);

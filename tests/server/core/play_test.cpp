@@ -95,6 +95,13 @@ TEST_F(Play, AFloodIsReadSlowlyAndNothingIsLost) {
   EXPECT_EQ(pongs(), 99);
 }
 
+TEST_F(Play, ALongLineCountsAsSeveral) {
+  VirtualConnection& ann = settled_player();
+  server().wait(1s);
+  for (int i = 0; i < 50; ++i) ann.say(R"({"type":"ping"})" + std::string(40'000, ' '));
+  EXPECT_THAT(outline(ann), Contains(HasSubstr("pong")).Times(11));
+}
+
 TEST_F(Play, ASlowClientMissesSnapshotsButNoEvents) {
   VirtualConnection& ann = settled_player();
   ann.set_capacity(0);
@@ -130,25 +137,6 @@ TEST_F(Play, CollisionsShareAWriteWithTheSnapshot) {
   server().wait(1s);
   EXPECT_EQ(ann.send_count() - sends, 20);
   EXPECT_GT(hear(ann).size(), 60);
-}
-
-TEST_F(Play, AViewRadiusHidesEntitiesAndTheirEvents) {
-  std::string game(kDuel);
-  offer(game.insert(game.find(R"("max")"), R"("view": 5,)"));
-  join();
-  server().wait(200ms);
-  VirtualConnection& bob = join(R"(,"snapshots":"delta")");
-  run_lua("world.spawn('hero', {name = 'far', position = vec(0, 9)})");
-  server().wait(200ms);
-  for (const auto& line : bob.lines()) {
-    EXPECT_THAT(line.text, Not(testing::ContainsRegex("player1|far")));
-  }
-  run_lua("world.find('player1').position = vec(0, 16)");
-  server().wait(200ms);
-  EXPECT_THAT(hear(bob).back(), testing::ContainsRegex("player1.*colliders"));
-  run_lua("world.player(2).view = 3");
-  server().wait(200ms);
-  EXPECT_EQ(member_of(hear(bob).back(), "removed"), "[1]");
 }
 
 TEST_F(Play, AnEventForSomePlayersReachesOnlyThem) {

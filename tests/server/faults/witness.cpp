@@ -54,18 +54,27 @@ void Witness::finish() const {
 }
 
 void Witness::look(const World& world) {
-  const Player* player = world.player(player_);
-  if (player == nullptr) return;
-  radius_ = player->view;
-  if (player->entity != 0) centre_ = world.position(*world.entity(player->entity));
+  if (const Player* player = world.player(player_)) {
+    radius_ = player->view;
+    if (player->entity != 0) centre_ = world.position(*world.entity(player->entity));
+  }
+  for (const Event& event : world.events()) {
+    const auto* despawn = std::get_if<DespawnEvent>(&event);
+    if (despawn != nullptr && radius_ && shows(world, despawn->entity)) {
+      seen_to_despawn_.insert(despawn->entity);
+    }
+  }
+}
+
+bool Witness::covers(Vec2 position) const {
+  return !radius_ || (centre_ && length_squared(position - *centre_) <= *radius_ * *radius_);
 }
 
 bool Witness::shows(const World& world, EntityId id) const {
   if (!radius_ || id == 0) return true;
   const Entity* entity = world.entity(id);
-  if (entity == nullptr) return false;
-  return entity->scenery ||
-         (centre_ && length_squared(world.position(*entity) - *centre_) <= *radius_ * *radius_);
+  if (entity == nullptr) return seen_to_despawn_.contains(id);
+  return entity->scenery || covers(world.position(*entity));
 }
 
 bool Witness::may_hear(const World& world, const Event& event) const {
@@ -75,6 +84,9 @@ bool Witness::may_hear(const World& world, const Event& event) const {
           return !happened.audience || *happened.audience == std::vector{player_};
         } else if constexpr (requires { happened.a; }) {
           return shows(world, happened.a) && shows(world, happened.b);
+        } else if constexpr (requires { happened.position; }) {
+          return shows(world, happened.entity) &&
+                 (covers(happened.position) || world.entity(happened.entity)->scenery);
         } else if constexpr (requires { happened.entity; }) {
           return shows(world, happened.entity);
         } else {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 
@@ -39,6 +40,7 @@ class Witness {
  private:
   void parse_next();
   void look(const World& world);
+  bool covers(Vec2 position) const;
   bool shows(const World& world, EntityId id) const;
   bool may_hear(const World& world, const Event& event) const;
   void expect(const ReplayedTick& tick);
@@ -52,6 +54,7 @@ class Witness {
   PlayerId player_ = 0;
   std::optional<float> radius_;
   std::optional<Vec2> centre_;
+  std::set<EntityId> seen_to_despawn_;
   std::deque<std::string> expected_;  // how the events and acks that are due next begin
   Mirror mirror_;
 };

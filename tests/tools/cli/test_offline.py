@@ -154,6 +154,15 @@ def test_bad_usage_and_bad_input_exit_2(words: str, cause: str) -> None:
     assert cause in outcome.err
 
 
+@pytest.mark.parametrize("guard", ["token-secret", "token-secret-file", "tls-cert"])
+def test_an_empty_guard_is_refused_and_not_taken_for_none(guard: str) -> None:
+    variable = "TICKBOX_" + guard.upper().replace("-", "_")
+    for flags, variables in ([f"--{guard}", ""], {}), ([], {variable: ""}):
+        command = [BINARY, "serve", "court.json", "--port", "0", *flags]
+        done = subprocess.run(command, env=os.environ | variables, capture_output=True, timeout=30)
+        assert (done.returncode, b"empty" in done.stderr) == (2, True)
+
+
 def test_every_command_has_help_with_an_example() -> None:
     listing = tickbox("--help").out.split("Subcommands:\n")[1].split("\n\n")[0]
     names = [line.split()[0] for line in listing.splitlines()]
