@@ -19,8 +19,7 @@ inline Contact new_contact(const Stage& stage, const Pair& pair, PairKind kind) 
 }
 
 /// Fetches the proxies of a pair well ahead, and the bodies of one whose proxies have come by now.
-[[gnu::always_inline]] inline void ready_pairs_after(const Stage& stage,
-                                                     std::span<const Pair> rest) {
+inline void ready_pairs_after(const Stage& stage, std::span<const Pair> rest) {
   constexpr std::size_t kLead = 8;
   if (rest.size() <= kLead) return;
   const BroadPhase& broad_phase = stage.broad_phase;

@@ -18,8 +18,9 @@ void for_each_forewarned(std::span<T> items, Warn&& warn, Visit&& visit) {
 }
 
 template <class... T>
-[[gnu::always_inline]] inline void prefetch(const T&... things) {
+void prefetch(const T&... things) {
   (__builtin_prefetch(&things), ...);
+  asm volatile("");  // or GCC drops the calls of a function that does nothing else
 }
 
 }  // namespace tickbox

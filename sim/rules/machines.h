@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sim/math/prefetch.h"
 #include "sim/rules/plan.h"
 #include "sim/rules/scripts.h"
 #include "sim/world/agenda.h"
@@ -34,9 +35,10 @@ class Machines {
   void prefetch(EntityId id) const {
     const Entity* entity = world_.entity(id);
     if (entity == nullptr) return;
-    __builtin_prefetch(entity->machine.get());
-    __builtin_prefetch(&entity->account);
-    if (const auto* vars = entity->vars.as<Value::Object>()) __builtin_prefetch(vars->data());
+    tickbox::prefetch(entity->account);
+    if (entity->machine) tickbox::prefetch(*entity->machine);
+    const auto* vars = entity->vars.as<Value::Object>();
+    if (vars != nullptr && !vars->empty()) tickbox::prefetch(vars->front());
   }
   /// Tries the timed and untriggered rules that are due.
   void run_entity_timers();
