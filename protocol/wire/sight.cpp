@@ -7,15 +7,19 @@ namespace tickbox {
 Sight::Sight(const World& world, PlayerId player) : player_(player) {
   // A newcomer is in the world only from the next tick on.
   if (player != 0) radius_ = world.game().players.view;
-  follow(world);
+  follow_player(world);
 }
 
 void Sight::follow(const World& world) {
-  if (const Player* player = world.player(player_)) {
-    radius_ = player->view;
-    if (const Entity* entity = world.entity(player->entity)) centre_ = world.position(*entity);
-  }
+  follow_player(world);
   if (limited()) follow_despawns(world);
+}
+
+void Sight::follow_player(const World& world) {
+  const Player* player = world.player(player_);
+  if (player == nullptr) return;
+  radius_ = player->view;
+  if (const Entity* entity = world.entity(player->entity)) centre_ = world.position(*entity);
 }
 
 void Sight::follow_despawns(const World& world) {

@@ -27,6 +27,7 @@ class Sight {
   bool admits(const World& world, const Event& event) const;
 
  private:
+  void follow_player(const World& world);
   void follow_despawns(const World& world);
   bool sees(const World& world, EntityId id) const;
 

@@ -54,16 +54,10 @@ void Witness::finish() const {
 }
 
 void Witness::look(const World& world) {
-  if (const Player* player = world.player(player_)) {
-    radius_ = player->view;
-    if (player->entity != 0) centre_ = world.position(*world.entity(player->entity));
-  }
-  for (const Event& event : world.events()) {
-    const auto* despawn = std::get_if<DespawnEvent>(&event);
-    if (despawn != nullptr && radius_ && shows(world, despawn->entity)) {
-      seen_to_despawn_.insert(despawn->entity);
-    }
-  }
+  const Player* player = world.player(player_);
+  if (player == nullptr) return;
+  radius_ = player->view;
+  if (player->entity != 0) centre_ = world.position(*world.entity(player->entity));
 }
 
 bool Witness::covers(Vec2 position) const {
@@ -99,6 +93,10 @@ bool Witness::may_hear(const World& world, const Event& event) const {
 void Witness::expect(const ReplayedTick& tick) {
   const World& world = tick.simulation.world();
   for (const Event& event : tick.simulation.events()) {
+    const auto* despawn = std::get_if<DespawnEvent>(&event);
+    if (despawn != nullptr && radius_ && shows(world, despawn->entity)) {
+      seen_to_despawn_.insert(despawn->entity);
+    }
     if (!visit_.subscription.events[type_of(event)] || !may_hear(world, event)) continue;
     write_event(expected_.emplace_back(), world.tick(), event, Privacy::kPublic);
     expected_.back().pop_back();
