@@ -1,6 +1,5 @@
 #include "tests/server/support/peer.h"
 
-#include <linux/filter.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -150,10 +149,11 @@ Value Peer::await_advanced() {
 void Peer::stop_writing() { ::shutdown(socket_.get(), SHUT_WR); }
 
 void Peer::go_dead() {
-  sock_filter drop_all = BPF_STMT(BPF_RET | BPF_K, 0);
-  const sock_fprog program{1, &drop_all};
-  if (::setsockopt(socket_.get(), SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program) != 0) {
-    throw std::runtime_error("cannot filter a socket");
+  // No packet is sent with so long a life, so the kernel ignores them all. A filter would need
+  // root.
+  const int least_ttl = 255;
+  if (::setsockopt(socket_.get(), IPPROTO_IP, IP_MINTTL, &least_ttl, sizeof least_ttl) != 0) {
+    throw std::runtime_error("cannot deafen a socket");
   }
 }
 
