@@ -11,6 +11,8 @@ constexpr std::size_t kRoomsPerWake = 8;
 // Each phase is as far as it can be from those before it.
 constexpr std::array<int, TickClock::kPhases> kPhaseOrder = {0, 8, 4, 12, 2, 10, 6, 14,
                                                              1, 9, 5, 13, 3, 11, 7, 15};
+constexpr Duration kSendingTurn = std::chrono::microseconds(400);
+constexpr Duration kLongestDeliveryWait = std::chrono::milliseconds(50);
 
 RoomSummary bare_summary(const std::string& room, const Game& game, ClockKind clock) {
   return {.room = room, .game = game.name, .clock = clock, .max_players = game.players.max};
@@ -152,39 +154,54 @@ void Rooms::schedule(Entry& entry, Instant due) {
 }
 
 void Rooms::request_wake() {
-  if (agenda_.empty() || agenda_.begin()->first >= requested_wake_) return;
-  requested_wake_ = agenda_.begin()->first;
-  context_.platform.wake_at(requested_wake_);
+  if (agenda_.empty()) return;
+  const Instant wake = undelivered_.empty() ? agenda_.begin()->first : undelivered_.front().since;
+  if (wake >= requested_wake_) return;
+  requested_wake_ = wake;
+  context_.platform.wake_at(wake);
 }
 
 void Rooms::run() {
-  Platform& platform = context_.platform;
-  batch_.clear();
-  auto next = agenda_.begin();
-  const auto run_those_due = [&](Instant time) {
-    for (; next != agenda_.end() && next->first <= time; ++next) {
-      batch_.push_back(&entries_.at(next->second));
-      guard(*batch_.back()->room, [&](Room& room) { room.run(platform.now()); });
-    }
-  };
-
-  const bool all = context_.lobby.draining() && !std::exchange(saw_drain_, true);
-  run_those_due(all ? Instant::max() : platform.now());
-  // Sending takes longer than ticking, so a tick that comes due goes before the next send. A room
-  // gets one turn in a run, so the sockets are still read between any two of its ticks.
-  for (std::size_t delivered = 0; delivered < batch_.size();) {
-    guard(*batch_[delivered]->room, [&](Room& room) { room.deliver(platform.now()); });
-    if (++delivered < batch_.size()) run_those_due(platform.now());
-  }
-
-  const Instant now = platform.now();
-  for (Entry* entry : batch_) reschedule_or_bury(*entry, now);
+  run_those_due();
+  deliver_for_a_while();
   requested_wake_ = Instant::max();
   request_wake();
 }
 
-void Rooms::reschedule_or_bury(Entry& entry, Instant now) {
-  const Room& room = *entry.room;
+void Rooms::run_those_due() {
+  Platform& platform = context_.platform;
+  const bool all = context_.lobby.draining() && !std::exchange(saw_drain_, true);
+  const Instant began = platform.now();
+  batch_.clear();
+  for (auto due = agenda_.begin(); due != agenda_.end() && (all || due->first <= began); ++due) {
+    batch_.push_back(&entries_.at(due->second));
+  }
+  for (Entry* entry : batch_) {
+    const Instant now = platform.now();
+    guard(*entry->room, [now](Room& room) { room.run(now); });
+    free_name_if_ended(*entry);
+    schedule(*entry, entry->room->next_run(now));
+    if (!std::exchange(entry->undelivered, true)) undelivered_.push_back({entry, now});
+  }
+}
+
+// Sending takes longer than ticking, so it gives way to ticks. On a thread that is nearly full a
+// room may then tick twice between deliveries, which saves it a write to each client.
+void Rooms::deliver_for_a_while() {
+  Instant now = context_.platform.now();
+  const Instant turn_end = now + kSendingTurn;
+  for (; !undelivered_.empty(); now = context_.platform.now()) {
+    const auto [entry, since] = undelivered_.front();
+    if (now >= turn_end && now < since + kLongestDeliveryWait) return;
+    undelivered_.pop_front();
+    deliver(*entry, now);
+  }
+}
+
+void Rooms::deliver(Entry& entry, Instant now) {
+  Room& room = *entry.room;
+  entry.undelivered = false;
+  guard(room, [now](Room& delivering) { delivering.deliver(now); });
   free_name_if_ended(entry);
   if (!room.done()) return schedule(entry, room.next_run(now));
   --rooms_by_phase_[static_cast<std::size_t>(entry.phase)];

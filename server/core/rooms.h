@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <map>
 #include <memory>
 #include <set>
@@ -56,6 +57,13 @@ class Rooms {
     std::shared_ptr<const RoomPlace> place;  // until it ends
     int phase = 0;
     Instant due = Instant::max();
+    bool undelivered = false;
+  };
+
+  /// A room that has run, and has yet to send what came of it.
+  struct Delivery {
+    Entry* entry = nullptr;
+    Instant since;
   };
 
   template <class Work>
@@ -74,8 +82,10 @@ class Rooms {
   void attend(Room& room);
   void free_name_if_ended(Entry& entry);
   void schedule(Entry& entry, Instant due);
-  void reschedule_or_bury(Entry& entry, Instant now);
   void request_wake();
+  void run_those_due();
+  void deliver_for_a_while();
+  void deliver(Entry& entry, Instant now);
 
   RoomContext context_;
   std::size_t shard_;
@@ -85,6 +95,7 @@ class Rooms {
   std::set<std::pair<Instant, RecordingId>> agenda_;  // every room, by its `due`
   std::array<std::size_t, TickClock::kPhases> rooms_by_phase_{};
   std::vector<Entry*> batch_;
+  std::deque<Delivery> undelivered_;  // each room once at most
   Instant requested_wake_ = Instant::max();
   bool saw_drain_ = false;
 };

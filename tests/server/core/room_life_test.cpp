@@ -26,15 +26,27 @@ TEST_F(RoomLife, AnEndlessLoopEndsItsRoomAlone) {
 }
 
 TEST_F(RoomLife, ATickDoesNotWaitForOtherRoomsSends) {
-  // The first eight wake together and send for 80 ms. The ninth is due 50 ms after them.
+  // Eight rooms share a wake-up. The first eight send for 40 ms, and the 17th is due after 25.
   std::vector<VirtualConnection*> players;
-  for (const char room : std::string("abcdefghi")) {
-    players.push_back(&join(std::string(R"(,"room":")") + room + '"'));
-  }
-  for (VirtualConnection* player : players) player->set_send_time(10ms);
+  players.reserve(17);
+  while (players.size() < 17)
+    players.push_back(&join(R"(,"room":"r)" + std::to_string(players.size()) + '"'));
+  for (VirtualConnection* player : std::span(players).first(8)) player->set_send_time(5ms);
   server().wait(1s);
   EXPECT_THAT(outline(*players.back()), Contains("snapshot 8"));
-  EXPECT_LE(server().shard(0).metrics().tick_lateness.sum, 10ms);
+  EXPECT_EQ(server().shard(0).metrics().tick_lateness.sum, 0ms);
+}
+
+TEST_F(RoomLife, AThreadThatCannotKeepUpStillSendsToEveryRoom) {
+  std::vector<VirtualConnection*> players;
+  for (const char* room : {R"(,"room":"a")", R"(,"room":"b")", R"(,"room":"c")"}) {
+    players.push_back(&join(room));
+    players.back()->set_send_time(60ms);
+  }
+  server().wait(2s);
+  for (VirtualConnection* player : players) {
+    EXPECT_THAT(outline(*player), Contains(HasSubstr("snapshot")).Times(testing::Ge(8)));
+  }
 }
 
 TEST_F(RoomLife, ARoomEndsWhenItHasBeenEmptyForLong) {
