@@ -12,14 +12,15 @@
 #include <asio/signal_set.hpp>
 #include <asio/steady_timer.hpp>
 
+#include "server/net/readiness.h"
+
 namespace tickbox {
 
 struct EventLoop::State {
   static constexpr int kThreads = 1;
 
   asio::io_context context{kThreads};
-  // Asio opens its descriptors along with the first timer or socket; by then none may be left.
-  asio::steady_timer first_timer{context};
+  Readiness readiness{context};
   std::optional<asio::signal_set> signals;
   std::function<void(int)> on_signal;
 
@@ -77,6 +78,7 @@ void EventLoop::on_stop_signal(std::function<void(int)> handler) {
 }
 
 asio::io_context& EventLoop::context() { return state_->context; }
+Readiness& EventLoop::readiness() { return state_->readiness; }
 
 struct Timer::State {
   explicit State(asio::io_context& loop_context) : context(loop_context), timer(loop_context) {}

@@ -11,6 +11,8 @@ class io_context;
 
 namespace tickbox {
 
+class Readiness;
+
 using SteadyClock = std::chrono::steady_clock;
 using Task = std::function<void()>;
 
@@ -38,6 +40,7 @@ class EventLoop {
   void on_stop_signal(std::function<void(int signal)> handler);
 
   asio::io_context& context();
+  Readiness& readiness();
 
  private:
   struct State;

@@ -5,22 +5,21 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
 #include <utility>
-#include <vector>
 
 #include <asio/connect.hpp>
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
+#include <asio/post.hpp>
+
+#include "server/net/readiness.h"
 
 namespace tickbox {
 namespace {
 
 using asio::ip::tcp;
-// Naming the executor spares every operation the cost of Asio's type-erased one.
-using TcpSocket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
-
-constexpr std::size_t kLeastReadBytes = 1024;
-constexpr std::size_t kMostReadBytes = 16 * kLeastReadBytes;
 
 void set_socket_option(int socket, int level, int option, int value) {
   ::setsockopt(socket, level, option, &value, sizeof value);
@@ -28,80 +27,81 @@ void set_socket_option(int socket, int level, int option, int value) {
 
 }  // namespace
 
-struct Socket::State {
-  State(asio::io_context& context, Observer& owner) : socket(context), observer(&owner) {}
+struct Socket::State final : Readiness::Watcher, std::enable_shared_from_this<State> {
+  State(EventLoop& its_loop, Descriptor its_socket, Observer& owner)
+      : loop(its_loop), socket(std::move(its_socket)), observer(&owner) {}
 
-  /// It follows the traffic: a quiet connection holds little, and a busy one needs few reads.
-  asio::mutable_buffer next_buffer() {
-    std::size_t size = bytes.size();
-    if (last_read_bytes == size) size = std::min(4 * size, kMostReadBytes);
-    if (last_read_bytes < size / 16) size = std::max(size / 2, kLeastReadBytes);
-    if (size != bytes.size()) bytes = std::vector<char>(size);
-    return asio::buffer(bytes, reading_ended ? 0 : size);
+  void on_ready(std::uint32_t events) override {
+    const std::shared_ptr<State> self = shared_from_this();  // the observer may destroy the Socket
+    if ((events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR | EPOLLPRI)) != 0) short_reads_drain = false;
+    if ((events & ~EPOLLOUT) != 0) has_input = true;
+    if ((events & (EPOLLOUT | EPOLLHUP | EPOLLERR)) != 0 && std::exchange(awaits_room, false)) {
+      observer->on_writable();
+    }
+    receive();
   }
 
-  TcpSocket socket;
-  Observer* observer;  // null once the Socket has gone and only Asio's handlers hold this
+  void receive() {
+    if (observer == nullptr || !reading || !has_input) return;
+    std::array<char, std::size_t{16} << 10> bytes;  // NOLINT(*-member-init)
+    const ssize_t size =
+        reading_ended ? 0 : ::recv(socket.get(), bytes.data(), bytes.size(), MSG_DONTWAIT);
+    if (size < 0 && errno == EAGAIN) {
+      has_input = false;
+      return;
+    }
+    if (size > 0 && size < std::ssize(bytes) && short_reads_drain) has_input = false;
+    reading = false;
+    observer->on_read({bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))});
+  }
+
+  EventLoop& loop;
+  Descriptor socket;
+  Observer* observer;  // null once the Socket has gone and only a posted read holds this
   bool reading = false;
   bool reading_ended = false;
-  std::vector<char> bytes = std::vector<char>(kLeastReadBytes);
-  std::size_t last_read_bytes = 0;
+  bool has_input = false;
+  bool short_reads_drain = true;  // not with the end of the stream, or urgent data, behind them
+  bool awaits_room = false;
 };
 
 Socket::Socket(EventLoop& loop, Descriptor descriptor, Observer& observer)
-    : state_(std::make_shared<State>(loop.context(), observer)) {
+    : state_(std::make_shared<State>(loop, std::move(descriptor), observer)) {
   // Snapshots that wait in the kernel only grow stale: they should be missed instead.
   constexpr int kKernelUnsentBytes = 64 * 1024;
-  set_socket_option(descriptor.get(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, kKernelUnsentBytes);
-  set_socket_option(descriptor.get(), IPPROTO_TCP, TCP_NODELAY, 1);
-  // The family matters only to calls that give an address. After a failure the first read ends.
-  asio::error_code error;
-  state_->socket.assign(tcp::v4(), descriptor.get(), error);
-  if (!error) descriptor.release();
-  state_->socket.non_blocking(true, error);
+  const int socket = state_->socket.get();
+  set_socket_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, kKernelUnsentBytes);
+  set_socket_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
+  if (!loop.readiness().watch(socket, *state_)) end_reading();
 }
 
-Socket::~Socket() {
-  state_->observer = nullptr;
-  asio::error_code ignored;
-  state_->socket.close(ignored);
-}
+Socket::~Socket() { release(); }
 
 void Socket::read() {
-  if (std::exchange(state_->reading, true)) return;
-  state_->socket.async_read_some(state_->next_buffer(),
-                                 [state = state_](asio::error_code /*error*/, std::size_t size) {
-                                   state->reading = false;
-                                   state->last_read_bytes = size;
-                                   if (state->observer != nullptr)
-                                     state->observer->on_read({state->bytes.data(), size});
-                                 });
+  if (std::exchange(state_->reading, true) || !state_->has_input) return;
+  asio::post(state_->loop.context(), [state = state_] { state->receive(); });
 }
 
 std::optional<std::size_t> Socket::write(std::string_view bytes) {
-  asio::error_code error;
-  const std::size_t size = state_->socket.write_some(asio::buffer(bytes), error);
-  if (error && error != asio::error::would_block) return std::nullopt;
-  return size;
+  const ssize_t size =
+      ::send(state_->socket.get(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+  if (size < 0 && errno != EAGAIN) return std::nullopt;
+  return std::max<ssize_t>(size, 0);
 }
 
 void Socket::await_writable() {
-  state_->socket.async_wait(TcpSocket::wait_write, [state = state_](asio::error_code /*error*/) {
-    if (state->observer != nullptr) state->observer->on_writable();
-  });
+  state_->awaits_room = true;
+  state_->loop.readiness().watch_writing(state_->socket.get(), *state_);
 }
 
-void Socket::end_reading() { state_->reading_ended = true; }
+void Socket::end_reading() { state_->reading_ended = state_->has_input = true; }
 
-void Socket::shut_down_writing() {
-  asio::error_code ignored;
-  state_->socket.shutdown(TcpSocket::shutdown_send, ignored);
-}
+void Socket::shut_down_writing() { ::shutdown(state_->socket.get(), SHUT_WR); }
 
 bool Socket::unanswered_for(SteadyClock::duration time) const {
   tcp_info info{};
   socklen_t size = sizeof info;
-  if (::getsockopt(state_->socket.native_handle(), IPPROTO_TCP, TCP_INFO, &info, &size) != 0) {
+  if (::getsockopt(state_->socket.get(), IPPROTO_TCP, TCP_INFO, &info, &size) != 0) {
     return true;
   }
   const bool retrying = info.tcpi_retransmits > 1 || info.tcpi_probes > 1;
@@ -109,9 +109,10 @@ bool Socket::unanswered_for(SteadyClock::duration time) const {
 }
 
 Descriptor Socket::release() {
-  state_->observer = nullptr;
-  asio::error_code ignored;
-  return Descriptor(state_->socket.release(ignored));
+  if (std::exchange(state_->observer, nullptr) != nullptr) {
+    state_->loop.readiness().forget(state_->socket.get(), *state_);
+  }
+  return std::move(state_->socket);
 }
 
 void connect_to(EventLoop& loop, const Address& address,
@@ -121,7 +122,7 @@ void connect_to(EventLoop& loop, const Address& address,
       tcp::resolver(loop.context())
           .resolve(address.host, std::to_string(address.port), tcp::resolver::numeric_service,
                    unresolved);
-  auto socket = std::make_shared<TcpSocket>(loop.context());
+  auto socket = std::make_shared<tcp::socket>(loop.context());
   asio::async_connect(*socket, endpoints,
                       [socket, unresolved, done = std::move(done)](asio::error_code error,
                                                                    const tcp::endpoint& /*peer*/) {
