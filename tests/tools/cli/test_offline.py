@@ -156,10 +156,10 @@ def test_bad_usage_and_bad_input_exit_2(words: str, cause: str) -> None:
 
 @pytest.mark.parametrize("guard", ["token-secret", "token-secret-file", "tls-cert"])
 def test_an_empty_guard_is_refused_and_not_taken_for_none(guard: str) -> None:
+    serve = [str(BINARY), "serve", "court.json", "--port", "0"]
     variable = "TICKBOX_" + guard.upper().replace("-", "_")
-    for flags, variables in ([f"--{guard}", ""], {}), ([], {variable: ""}):
-        command = [BINARY, "serve", "court.json", "--port", "0", *flags]
-        done = subprocess.run(command, env=os.environ | variables, capture_output=True, timeout=30)
+    for command in [*serve, f"--{guard}", ""], ["env", f"{variable}=", *serve]:
+        done = subprocess.run(command, capture_output=True, timeout=30)
         assert (done.returncode, b"empty" in done.stderr) == (2, True)
 
 
