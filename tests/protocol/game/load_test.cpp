@@ -52,6 +52,20 @@ TEST(Load, EqualCollidersAreShared) {
   EXPECT_NE(game->entities[0].body.colliders, game->entities[1].body.colliders);
 }
 
+TEST(Load, EntitiesThatDifferOnlyInPlaceAndSpeedShareAPattern) {
+  const auto game = game_with(R"("entities": [
+    {"body": "dynamic", "position": [1, 2], "angle": 3}, {"body": "dynamic", "tags": ["odd"]},
+    {"body": "dynamic", "velocity": [4, 5], "angular_velocity": 6}])");
+  EXPECT_EQ(game->entities.patterns().size(), 2);
+  const BodyDef first = game->entities[0].body;
+  const BodyDef last = game->entities[2].body;
+  EXPECT_EQ(std::tuple(first.position, first.angle, first.velocity),
+            std::tuple(Vec2{1, 2}, 3, Vec2{}));
+  EXPECT_EQ(std::tuple(last.position, last.velocity, last.angular_velocity),
+            std::tuple(Vec2{}, Vec2{4, 5}, 6));
+  EXPECT_THAT(game->entities[1].tags, testing::ElementsAre("odd"));
+}
+
 TEST(Load, StatesInheritAPauseAndScriptsKnowTheirPlace) {
   const auto game = game_with(R"("match": {"machine": {"initial": "b", "states": {
     "b": {"simulate": false, "initial": "c", "states": {"c": {"enter": [
