@@ -1,10 +1,10 @@
 #include "protocol/wire/plain_input.h"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "protocol/stream/commands.h"
+#include "sim/model/ascii.h"
 #include "sim/world/inputs.h"
 
 namespace tickbox {
@@ -41,16 +41,18 @@ class PlainJson {
       if (!take_now("-")) take_now("+");
       if (take_digits().empty()) return false;
     }
-    return std::from_chars(start, rest_.data(), number).ec == std::errc();
+    const auto read = number_from_text<double>({start, rest_.data()});
+    if (read) number = *read;
+    return read.has_value();
   }
 
   /// `count` must be empty, or its key is a repeat.
   bool take_count(std::optional<std::int64_t>& count, std::int64_t most) {
     skip_space();
     const char* start = rest_.data();
-    return !count && take_whole_digits() &&
-           std::from_chars(start, rest_.data(), count.emplace()).ec == std::errc() &&
-           *count <= most;
+    if (count || !take_whole_digits()) return false;
+    count = number_from_text<std::int64_t>({start, rest_.data()});
+    return count && *count <= most;
   }
 
  private:
