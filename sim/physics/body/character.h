@@ -13,6 +13,7 @@ struct Character {
   bool crushed = false;           // it is inside something, with no way out
   bool may_overlap = true;        // it is new or inside another character, and may walk out of it
   float max_slope = 0.87266463F;  // radians; steeper ground is a wall
+  float step_height = 0;          // in the game's units, whatever its scale
   EntityId ground = 0;            // what it stands on
 
   /// Returns the smallest `dot(normal, up)` of ground. A slope of exactly `max_slope` is ground.
@@ -33,6 +34,7 @@ void walk(Walker& walker, Character& character) {
   walker.field("mingling", character.may_overlap);
   walker.field("max_slope", character.max_slope);
   walker.field("ground", character.ground);
+  if (walker.version() >= 2) walker.field("step_height", character.step_height);
 }
 
 }  // namespace tickbox
