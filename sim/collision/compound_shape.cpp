@@ -1,5 +1,6 @@
 #include "sim/collision/compound_shape.h"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -119,6 +120,24 @@ Convex make_convex(const Core& core, const ColliderDef& collider, float scale) {
   return shape;
 }
 
+void add_pieces(CompoundShape& compound, std::uint32_t index, const ColliderDef& collider) {
+  const std::vector<Core> cores = cores_of(collider);
+  std::uint32_t number = compound.numbered_pieces;
+  compound.numbered_pieces += static_cast<std::uint32_t>(cores.size());
+  if (!collider.enabled) return;
+  const Outline* outline = nullptr;
+  if (collider.shape == ShapeKind::kPolygon && cores.size() > 1) {
+    outline =
+        compound.outlines.emplace_back(std::make_shared<Outline>(collider, compound.scale)).get();
+  }
+  for (const Core& core : cores) {
+    compound.pieces.push_back({index, cores.size() == 1, collider.sensor, collider.friction,
+                               collider.restitution, collider.one_way,
+                               make_convex(core, collider, compound.scale), outline,
+                               collider.surface_velocity, number++});
+  }
+}
+
 // A shape with no mass still needs a centre of rotation, so its pieces are weighted by radius.
 void compute_mass(CompoundShape& compound) {
   const bool solid = std::any_of(compound.pieces.begin(), compound.pieces.end(),
@@ -170,22 +189,46 @@ std::optional<std::string> prepare_shape(ColliderDef& collider, PhysicsBudget& b
   return std::nullopt;
 }
 
-CompoundShape make_compound_shape(Colliders colliders, float scale) {
+ColliderDef mirror_image(ColliderDef collider) {
+  // Unlike -x, this never gives a negative zero.
+  const auto flip = [](float& x) { x = 0 - x; };
+  std::vector<Core> parts;
+  if (collider.shape == ShapeKind::kPolygon) parts = cores_of(collider);
+  for (Core& part : parts) {
+    for (Vec2& point : part) flip(point.x);
+    std::reverse(part.begin(), part.end());
+  }
+  for (Vec2& point : collider.points) flip(point.x);
+  flip(collider.offset.x);
+  flip(collider.angle);
+  flip(collider.one_way.x);
+  flip(collider.surface_velocity.x);
+  if (!parts.empty()) {
+    collider.parts.cut = std::make_shared<const PolygonParts::Cut>(
+        PolygonParts::Cut{collider.points, std::move(parts)});
+  }
+  return collider;
+}
+
+const Piece* CompoundShape::find_piece(std::uint32_t number) const {
+  if (number < pieces.size() && pieces[number].number == number) return &pieces[number];
+  const auto found = std::partition_point(
+      pieces.begin(), pieces.end(), [&](const Piece& piece) { return piece.number < number; });
+  return found != pieces.end() && found->number == number ? &*found : nullptr;
+}
+
+CompoundShape make_compound_shape(Colliders colliders, float scale, bool mirrored) {
   CompoundShape compound;
   compound.colliders = std::move(colliders);
   compound.scale = scale;
+  compound.mirrored = mirrored;
   if (!compound.colliders) return compound;
   for (std::uint32_t index = 0; index < compound.colliders->size(); ++index) {
     const ColliderDef& collider = (*compound.colliders)[index];
-    const std::vector<Core> cores = cores_of(collider);
-    const Outline* outline = nullptr;
-    if (collider.shape == ShapeKind::kPolygon && cores.size() > 1) {
-      outline = compound.outlines.emplace_back(std::make_shared<Outline>(collider, scale)).get();
-    }
-    for (const Core& core : cores) {
-      compound.pieces.push_back({index, cores.size() == 1, collider.sensor, collider.friction,
-                                 collider.restitution, collider.one_way,
-                                 make_convex(core, collider, scale), outline});
+    if (mirrored) {
+      add_pieces(compound, index, mirror_image(collider));
+    } else {
+      add_pieces(compound, index, collider);
     }
   }
   compute_mass(compound);

@@ -24,19 +24,28 @@ struct Piece {
   Convex shape;
   const Outline* outline =
       nullptr;  // of the whole collider, if that is a polygon of several pieces
+  Vec2 surface_velocity = {};
+  /// Its place among the pieces of all the body's colliders, the disabled ones included, so that
+  /// switching one collider renumbers no other's.
+  std::uint32_t number = 0;
 };
 
 /// A body's colliders at one scale, cut into convex pieces. Identical bodies share one.
 struct CompoundShape {
-  Colliders colliders;
+  Colliders colliders;  // as they were written: not scaled, and not mirrored
   float scale = 1;
-  /// The pieces are in collider order. Their number does not depend on the scale.
+  bool mirrored = false;
+  /// Those of the enabled colliders, in collider order. They are scaled and mirrored.
   std::vector<Piece> pieces;
+  std::uint32_t numbered_pieces = 0;  // counts those of the disabled colliders too
   std::vector<std::shared_ptr<const Outline>> outlines;  // which the pieces point to
   /// Density times area, in the game's own units. Sensors count only if there is nothing else.
   float mass = 0;
   Vec2 centre_of_mass;
   float inertia_per_mass = 0;  // about the centre of mass
+
+  /// The piece with this `Piece::number`, or null if its collider is disabled.
+  const Piece* find_piece(std::uint32_t number) const;
 };
 
 /// Returns why a collider's shape is invalid ("the polygon crosses itself"). If it is valid, gives
@@ -45,7 +54,10 @@ std::optional<std::string> prepare_shape(ColliderDef& collider, PhysicsBudget& b
 /// With no limit on the work.
 std::optional<std::string> prepare_shape(ColliderDef& collider);
 
+/// The collider, flipped about its body's y axis.
+ColliderDef mirror_image(ColliderDef collider);
+
 /// Every collider must have a valid shape.
-CompoundShape make_compound_shape(Colliders colliders, float scale);
+CompoundShape make_compound_shape(Colliders colliders, float scale, bool mirrored = false);
 
 }  // namespace tickbox

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "sim/math/vec2.h"
@@ -26,6 +27,7 @@ constexpr bool meets(Filter a, Filter b) {
 }
 
 inline constexpr std::size_t kMaxShapePoints = 100'000;
+inline constexpr std::size_t kMaxColliderNameBytes = 64;
 
 /// A polygon's convex parts, kept so that it is cut only once. They follow from its points, so they
 /// take no part in a comparison.
@@ -52,6 +54,9 @@ struct ColliderDef {
   float friction = 0.6F;
   float restitution = 0;
   Filter filter;
+  Vec2 surface_velocity = {};  // in the body's frame
+  bool enabled = true;
+  std::string name = {};  // empty, or unique in its body
   PolygonParts parts = {};
 
   friend bool operator==(const ColliderDef&, const ColliderDef&) = default;
@@ -85,6 +90,8 @@ struct BodyDef {
   float mass = 0;  // 0: from the colliders' density
   float scale = 1;
   Colliders colliders;
+  bool mirrored = false;  // the colliders are flipped in x
+  float step_height = 0;  // of a character
 
   friend bool operator==(const BodyDef&, const BodyDef&) = default;
 };

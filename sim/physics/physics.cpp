@@ -95,7 +95,8 @@ void Physics::set_scale(BodyHandle body, float scale) {
   budget().charge(Work::kEdits, price::kShapePoint * points_in(compound(body)->colliders));
   edit_body(impl_->state, body.slot, position(body), angle(body), [&] {
     ShapeCache& shapes = impl_->state.shapes;
-    const SharedShape* resized = shapes.acquire(compound(body)->colliders, scale);
+    const SharedShape* resized =
+        shapes.acquire(compound(body)->colliders, scale, compound(body)->mirrored);
     shapes.release(std::exchange(impl_->config(body).shape, resized));
   });
 }

@@ -12,6 +12,7 @@ namespace {
 struct SavedShape {
   Colliders colliders;
   float scale = 1;
+  bool mirrored = false;
 };
 
 template <class Walker>
@@ -26,6 +27,7 @@ void walk_counters(Walker& walker, PhysicsState& state) {
 bool has_sane_size(const ColliderDef& collider) {
   const auto sane = [](Vec2 v) { return std::max(std::abs(v.x), std::abs(v.y)) <= kMaxMagnitude; };
   return sane(collider.size) && sane(collider.offset) && sane(collider.one_way) &&
+         sane(collider.surface_velocity) && collider.name.size() <= kMaxColliderNameBytes &&
          sane({collider.radius, collider.density}) &&
          sane({collider.friction, collider.restitution}) &&
          std::all_of(collider.points.begin(), collider.points.end(), sane);
@@ -35,6 +37,7 @@ void walk_shape(Archive& archive, SavedShape& compound) {
   std::vector<ColliderDef> colliders;
   if (compound.colliders) colliders = *compound.colliders;
   archive.field("scale", compound.scale);
+  if (archive.version() >= 2) archive.field("mirrored", compound.mirrored);
   walk(archive, colliders);
   if (!archive.restoring()) return;
 
@@ -105,7 +108,7 @@ class StateWalk {
     const auto [known, is_new] = numbers_by_address_.try_emplace(&shape);
     if (is_new) {
       SavingArchive contents;
-      SavedShape saved{shape.colliders, shape.scale};
+      SavedShape saved{shape.colliders, shape.scale, shape.mirrored};
       walk_shape(contents, saved);
       known->second =
           numbers_by_contents_.try_emplace(contents.take_bytes(), shapes_.size()).first->second;
@@ -121,12 +124,14 @@ class StateWalk {
     if (number == shapes_.size()) {
       SavedShape& compound = shapes_.emplace_back();
       if (!archive_.restoring()) {
-        compound = {config.shape->compound->colliders, config.shape->compound->scale};
+        const CompoundShape& shape = *config.shape->compound;
+        compound = {shape.colliders, shape.scale, shape.mirrored};
       }
       walk_shape(archive_, compound);
     }
     if (archive_.restoring()) {
-      config.shape = state_.shapes.acquire(shapes_[number].colliders, shapes_[number].scale);
+      const SavedShape& saved = shapes_[number];
+      config.shape = state_.shapes.acquire(saved.colliders, saved.scale, saved.mirrored);
     }
   }
 
@@ -134,7 +139,8 @@ class StateWalk {
     const BodySim& sim = state_.bodies.sims[slot];
     const BodyConfig& config = state_.bodies.configs[slot];
     BodyMotion& motion = state_.bodies.motion[slot];
-    const std::uint64_t serials_end = std::uint64_t{config.first_serial} + config.pieces().size();
+    const std::uint64_t serials_end =
+        std::uint64_t{config.first_serial} + state_.serials(slot).count;
     archive_.require(sim.entity > last_entity_ && config.first_serial >= least_serial_ &&
                          serials_end <= state_.next_serial,
                      "bodies are out of order");

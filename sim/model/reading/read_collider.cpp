@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "sim/model/reading/field_table.h"
 #include "sim/model/reading/read_entity.h"
@@ -37,6 +38,13 @@ void read_points(const Field& field, ColliderDraft& draft) {
       [&](const Field& point) { draft.def.points.push_back(point.vector(draft.reach)); });
 }
 
+void read_name(const Field& field, ColliderDraft& draft) {
+  if (field.name().size() > kMaxColliderNameBytes) {
+    field.fail("is longer than the limit of " + std::to_string(kMaxColliderNameBytes) + " bytes");
+  }
+  draft.def.name = field.name();
+}
+
 void read_mask(const Field& field, ColliderDraft& draft) {
   draft.def.filter.mask = read_layers(field, draft.game);
   draft.has_mask = true;
@@ -60,6 +68,9 @@ const FieldTable<ColliderDraft>& collider_table() {
       {"restitution", [](F f, D d) { d.def.restitution = f.real(0); }},
       {"layer", [](F f, D d) { d.def.filter.layer = read_layers(f, d.game); }},
       {"mask", read_mask},
+      {"surface_velocity", [](F f, D d) { d.def.surface_velocity = f.vector(); }},
+      {"enabled", [](F f, D d) { d.def.enabled = f.boolean(); }},
+      {"name", read_name},
   };
   return table;
 }
@@ -126,7 +137,13 @@ Colliders read_colliders(const Field& list, const EntityContext& context) {
   if (list.list().empty()) return nullptr;
   std::vector<ColliderDef> colliders;
   colliders.reserve(list.list().size());
-  list.each_item([&](const Field& item) { colliders.push_back(read_collider(item, context)); });
+  std::set<std::string> names;
+  list.each_item([&](const Field& item) {
+    const std::string& name = colliders.emplace_back(read_collider(item, context)).name;
+    if (!name.empty() && !names.insert(name).second) {
+      item.required("name").fail("the entity has another collider named " + in_quotes(name));
+    }
+  });
   return std::make_shared<const std::vector<ColliderDef>>(std::move(colliders));
 }
 

@@ -56,6 +56,10 @@ struct BodyConfig {
   Vec2 force;
 
   const std::vector<Piece>& pieces() const { return shape->compound->pieces; }
+  /// The piece that has this serial, which must be enabled.
+  const Piece& piece(std::uint32_t serial) const {
+    return *shape->compound->find_piece(serial - first_serial);
+  }
   float mass() const {
     if (mass_override > 0) return mass_override;
     return shape->compound->mass > 0 ? shape->compound->mass : 1;

@@ -2,17 +2,23 @@
 
 namespace tickbox {
 
-ShapeCache::Key ShapeCache::key_of(const Colliders& colliders, float scale) {
-  return {reinterpret_cast<std::uintptr_t>(colliders.get()), scale};
+ShapeCache::Key ShapeCache::key_of(const Colliders& colliders, float scale, bool mirrored) {
+  return {reinterpret_cast<std::uintptr_t>(colliders.get()), mirrored ? -scale : scale};
 }
 
-const SharedShape* ShapeCache::acquire(const Colliders& colliders, float scale) {
-  SharedShape& shared = shapes_[key_of(colliders, scale)];
+ShapeCache::Key ShapeCache::key_of(const CompoundShape& shape) {
+  return key_of(shape.colliders, shape.scale, shape.mirrored);
+}
+
+const SharedShape* ShapeCache::acquire(const Colliders& colliders, float scale, bool mirrored) {
+  SharedShape& shared = shapes_[key_of(colliders, scale, mirrored)];
   if (shared.ref_count++ == 0) {
-    shared.compound = std::make_shared<const CompoundShape>(make_compound_shape(colliders, scale));
+    shared.compound =
+        std::make_shared<const CompoundShape>(make_compound_shape(colliders, scale, mirrored));
     std::vector<ColliderDef> listed = colliders ? *colliders : std::vector<ColliderDef>{};
     Digest digest(0);
     digest.field("scale", scale);
+    digest.field("mirrored", mirrored);
     walk(digest, listed);
     shared.digest = digest.value();
   }
@@ -20,7 +26,7 @@ const SharedShape* ShapeCache::acquire(const Colliders& colliders, float scale) 
 }
 
 const SharedShape* ShapeCache::acquire(const SharedShape& copy) {
-  SharedShape& shared = shapes_[key_of(copy.compound->colliders, copy.compound->scale)];
+  SharedShape& shared = shapes_[key_of(*copy.compound)];
   if (shared.ref_count++ == 0) {
     shared = copy;
     shared.ref_count = 1;
@@ -30,7 +36,7 @@ const SharedShape* ShapeCache::acquire(const SharedShape& copy) {
 
 void ShapeCache::release(const SharedShape* shared) {
   if (--shared->ref_count > 0) return;
-  shapes_.erase(key_of(shared->compound->colliders, shared->compound->scale));
+  shapes_.erase(key_of(*shared->compound));
 }
 
 }  // namespace tickbox

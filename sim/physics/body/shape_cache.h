@@ -10,14 +10,14 @@ namespace tickbox {
 
 struct SharedShape {
   std::shared_ptr<const CompoundShape> compound;
-  std::uint64_t digest = 0;  // of its colliders and scale
+  std::uint64_t digest = 0;  // of its colliders, scale and mirroring
   mutable std::uint32_t ref_count = 0;
 };
 
 /// Cuts each list of colliders into pieces once, however many bodies have it.
 class ShapeCache {
  public:
-  const SharedShape* acquire(const Colliders& colliders, float scale);
+  const SharedShape* acquire(const Colliders& colliders, float scale, bool mirrored);
   /// Takes a copy of a shape that the cache once held, and so need not cut it up again.
   const SharedShape* acquire(const SharedShape& copy);
   void release(const SharedShape* shared);
@@ -25,7 +25,8 @@ class ShapeCache {
  private:
   // The address is only a cache key: equal lists at two addresses give equal shapes.
   using Key = std::pair<std::uintptr_t, float>;
-  static Key key_of(const Colliders& colliders, float scale);
+  static Key key_of(const Colliders& colliders, float scale, bool mirrored);
+  static Key key_of(const CompoundShape& shape);
 
   PooledMap<Key, SharedShape> shapes_;
 };
@@ -46,6 +47,10 @@ void walk(Walker& walker, std::vector<ColliderDef>& colliders) {
     walker.field("restitution", collider.restitution);
     walker.field("layer", collider.filter.layer);
     walker.field("mask", collider.filter.mask);
+    if (walker.version() < 2) return;
+    walker.field("surface_velocity", collider.surface_velocity);
+    walker.field("enabled", collider.enabled);
+    walker.field("name", collider.name);
   });
 }
 

@@ -105,7 +105,7 @@ void add_proxies(PhysicsState& state, Slot slot) {
   for (auto i = static_cast<std::uint32_t>(pieces.size()); i-- > 0;) {
     const Proxy proxy = {.piece = &pieces[i],
                          .body = slot,
-                         .serial = config.first_serial + i,
+                         .serial = config.first_serial + pieces[i].number,
                          .filter = config.filter(pieces[i].collider),
                          .max_extent = max_extent_of(pieces[i].shape, motion.local_centre),
                          .kind = sim.kind,
@@ -148,9 +148,9 @@ void extract_body(PhysicsState& state, Slot slot) {
 Slot create_body(PhysicsState& state, EntityId entity, const BodyDef& def) {
   // Whether the cache has the shape depends on history, so the price is always that of a new one.
   state.budget.charge(Work::kEdits, price::kShapePoint * points_in(def.colliders));
-  const SharedShape* shape = state.shapes.acquire(def.colliders, def.scale);
+  const SharedShape* shape = state.shapes.acquire(def.colliders, def.scale, def.mirrored);
   // Contacts are ordered by serial, so serials must never wrap.
-  if (shape->compound->pieces.size() > UINT32_MAX - state.next_serial) {
+  if (shape->compound->numbered_pieces > UINT32_MAX - state.next_serial) {
     state.shapes.release(shape);
     throw LimitExceeded("the match has made 4,294,967,295 collider pieces, which is the limit");
   }
@@ -171,7 +171,11 @@ Slot create_body(PhysicsState& state, EntityId entity, const BodyDef& def) {
   config.gravity_scale = def.gravity_scale;
   state.next_serial += state.serials(slot).count;
 
-  if (def.kind == BodyKind::kCharacter) state.bodies.characters[entity].slot = slot;
+  if (def.kind == BodyKind::kCharacter) {
+    CharacterBody& character = state.bodies.characters[entity];
+    character.slot = slot;
+    character.state.step_height = def.step_height;
+  }
   const bool moving = def.velocity != Vec2{} || def.angular_velocity != 0;
   if (starts_awake(state, def) || (moving && def.kind != BodyKind::kStatic))
     add_to_awake_set(state, slot);

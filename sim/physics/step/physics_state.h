@@ -123,7 +123,7 @@ struct PhysicsState : PhysicsCounters {
 
   SerialRange serials(Slot slot) const {
     const BodyConfig& config = bodies.configs[slot];
-    return {config.first_serial, static_cast<std::uint32_t>(config.pieces().size())};
+    return {config.first_serial, config.shape->compound->numbered_pieces};
   }
 
   std::uint64_t digest(Slot slot) {
