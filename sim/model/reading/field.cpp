@@ -66,6 +66,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// A third of the longer name may differ, or half of it if the two start alike or one ends the
+/// other, as "maks" and "max" or "speed" and "max_speed" do.
+std::size_t edits_allowed(std::string_view a, std::string_view b) {
+  const bool related = a.substr(0, 2) == b.substr(0, 2) || a.ends_with(b) || b.ends_with(a);
+  return std::max(a.size(), b.size()) / (related ? 2 : 3);
+}
+
 }  // namespace
 
 FieldError::FieldError(std::string field, std::string message)
@@ -87,21 +94,31 @@ std::string in_quotes(std::string_view text) {
   return quoted + (size < text.size() ? "...\"" : "\"");
 }
 
+std::optional<std::string_view> closest_name(std::string_view name,
+                                             std::span<const std::string_view> known) {
+  name = name.substr(0, kMaxQuotedBytes);
+  std::optional<std::string_view> closest;
+  std::size_t least = ~std::size_t{0};
+  for (const std::string_view candidate : known) {
+    const std::string_view other = candidate.substr(0, kMaxQuotedBytes);
+    const std::size_t allowed = edits_allowed(name, other);
+    if (name.size() > other.size() + allowed || other.size() > name.size() + allowed) continue;
+    const std::size_t distance = edit_distance(name, other);
+    if (distance > allowed || distance >= least) continue;
+    closest = candidate;
+    least = distance;
+  }
+  return closest;
+}
+
 std::string unknown_name(std::string_view what, std::string_view name,
                          std::span<const std::string_view> known) {
   std::string message = "unknown " + std::string(what) + " " + in_quotes(name);
   if (known.empty()) return message + "; there are none";
-  std::string_view nearest;
-  std::size_t least = ~std::size_t{0};
-  for (const std::string_view candidate : known) {
-    const std::size_t distance =
-        edit_distance(name.substr(0, kMaxQuotedBytes), candidate.substr(0, kMaxQuotedBytes));
-    if (distance < least) nearest = candidate;
-    least = std::min(least, distance);
+  if (const std::optional<std::string_view> closest = closest_name(name, known)) {
+    return message + "; did you mean " + in_quotes(*closest) + "?";
   }
-  if (2 * least <= std::max(name.size(), nearest.size()) || known.size() > kMaxListedNames) {
-    return message + "; did you mean " + in_quotes(nearest) + "?";
-  }
+  if (known.size() > kMaxListedNames) return message;
   const char* separator = "; expected ";
   for (std::size_t i = 0; i < known.size(); ++i) {
     message.append(separator).append(in_quotes(known[i]));

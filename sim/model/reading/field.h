@@ -88,7 +88,7 @@ class Field {
     for (const Member& entry : object()) attempt([&] { visit(member(entry)); });
   }
 
-  /// Reports each key that is not among `known`, and suggests the nearest that is.
+  /// Reports each key that is not among `known`, and suggests a close one that is.
   void allow_only(std::span<const std::string_view> known) const;
 
   [[noreturn]] void fail(std::string message) const;
@@ -130,7 +130,11 @@ std::optional<double> number_in(const Value& value);
 /// A user's text for a message: in quotes, on one line, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 
-/// `unknown WHAT "name"; did you mean "nearest"?`
+/// The known name that `name` is most likely a slip for, if any is close. Case is ignored.
+std::optional<std::string_view> closest_name(std::string_view name,
+                                             std::span<const std::string_view> known);
+
+/// `unknown WHAT "name"; did you mean "closest"?` If none is close, it lists a few known names.
 std::string unknown_name(std::string_view what, std::string_view name,
                          std::span<const std::string_view> known);
 
