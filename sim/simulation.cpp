@@ -33,6 +33,7 @@ struct Simulation::Parts {
         refusals.push_back({i, std::move(*reason)});
       }
     }
+    run_bots(world, machines);
     if (world.simulating()) {
       run_entity_machines(world.step_physics(), world, machines);
       world.despawn_expired();
@@ -106,7 +107,7 @@ Simulation::Simulation(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) 
 Simulation::Simulation(std::shared_ptr<const Game> game, std::uint64_t seed,
                        const Value& match_vars)
     : parts_(std::make_unique<Parts>(std::move(game), seed, match_vars)) {
-  parts_->finish_tick([this] { parts_->machines.start(); });
+  parts_->finish_tick([this] { run_first_tick(parts_->world, parts_->machines); });
 }
 
 Simulation::Simulation(Simulation&& other) noexcept = default;

@@ -123,6 +123,14 @@ void read_initial(const Field& field, StateDraft& state) {
   state.def().initial = initial;
 }
 
+void read_history(const Field& field, StateDraft& state) {
+  constexpr std::string_view kNames[] = {"none", "shallow", "deep"};
+  state.def().history = static_cast<History>(field.choice(kNames, "kind of history"));
+  if (state.def().history == History::kNone) return;
+  if (state.index == 0) field.fail("a machine itself is never left, so it has no history");
+  if (!state.def().initial) field.fail(R"(only a state with "states" has a history)");
+}
+
 void read_state(const Field& fields, MachineDraft& machine, StateIndex index);
 
 void read_inner_states(const Field& states, StateDraft& state) {
@@ -144,6 +152,7 @@ const FieldTable<StateDraft>& state_table() {
       {"exit", [](const Field& f, StateDraft& s) { s.def().exit = read_script(f); }},
       {"rules", read_rules},
       {"initial", read_initial},
+      {"history", read_history},
       {"states", read_inner_states},
   };
   return table;

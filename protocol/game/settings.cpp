@@ -117,6 +117,15 @@ void read_spawn_points(const Field& list, Game& game) {
   });
 }
 
+void read_stand_ins(const Field& fields, Game& game) {
+  constexpr std::string_view kKeys[] = {"count", "machine"};
+  fields.allow_only(kKeys);
+  const std::uint32_t most = std::min(game.players.max, kMaxBots);
+  StandIns& bots = game.players.bots.emplace(StandIns{most, std::nullopt});
+  if (const auto count = fields.find("count")) bots.count = std::uint32_t(count->integer(0, most));
+  if (const auto machine = fields.find("machine")) bots.machine = read_machine_of(*machine, {game});
+}
+
 const FieldTable<Game>& players_table() {
   using F = const Field&;
   static const FieldTable<Game> table = {
@@ -125,6 +134,8 @@ const FieldTable<Game>& players_table() {
       {"spawn_points", read_spawn_points},
       {"vars", [](F f, Game& g) { read_vars(f, g.players.vars); }},
       {"view", [](F f, Game& g) { g.players.view = f.positive(); }},
+      {"sight_blockers", [](F f, Game& g) { g.players.sight_blockers = read_layers(f, g); }},
+      {"bots", read_stand_ins},
   };
   return table;
 }

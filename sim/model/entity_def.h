@@ -13,6 +13,9 @@
 
 namespace tickbox {
 
+/// Which players are sent an entity. The team is its owner's.
+enum class Visibility : std::uint8_t { kAll, kTeam, kOwner };
+
 /// All that an entity starts with, its prefab's fields already folded in.
 struct EntityDef {
   std::string name;
@@ -24,6 +27,7 @@ struct EntityDef {
   std::optional<StateIndex> scope;       // a state of the match's machine
   std::optional<double> lifetime;        // seconds
   std::shared_ptr<const ControllerDef> controller;
+  Visibility visible_to = Visibility::kAll;
 
   friend bool operator==(const EntityDef&, const EntityDef&) = default;
 };

@@ -41,12 +41,22 @@ struct SpawnPoint {
 /// A player's entity is named by this and the player's id.
 inline constexpr std::string_view kPlayerEntityStem = "player";
 
+inline constexpr std::uint32_t kMaxBots = 1000;
+
+/// The bots that fill a match up to `count` players.
+struct StandIns {
+  std::uint32_t count = 0;
+  std::optional<std::uint32_t> machine;
+};
+
 struct PlayersDef {
   std::uint32_t max = 64;
   std::string prefab;
   std::vector<SpawnPoint> spawn_points;
   Value vars;
   std::optional<float> view;
+  LayerBits sight_blockers = 0;
+  std::optional<StandIns> bots;
 };
 
 /// A game, checked and with every name resolved. Rooms share one and never change it.

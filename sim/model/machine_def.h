@@ -35,6 +35,11 @@ enum class Trigger : std::uint8_t {
   kSignal,
 };
 
+constexpr Trigger button_trigger(bool down) { return down ? Trigger::kPress : Trigger::kRelease; }
+constexpr bool is_button(Trigger trigger) {
+  return trigger == Trigger::kPress || trigger == Trigger::kRelease;
+}
+
 /// An index into `MachineDef::states`.
 using StateIndex = std::uint32_t;
 
@@ -47,11 +52,15 @@ struct RuleDef {
   std::optional<StateIndex> target;
 };
 
+/// What a state remembers when it is left: nothing, its active child, or its innermost state.
+enum class History : std::uint8_t { kNone, kShallow, kDeep };
+
 struct StateDef {
   std::string name;  // empty for the machine itself
   std::optional<StateIndex> parent;
   std::optional<StateIndex> initial;  // set if it has states of its own
   bool simulate = true;               // a state that does not say has its parent's
+  History history = History::kNone;
   Script enter;
   Script exit;
   std::vector<RuleDef> rules;

@@ -24,6 +24,7 @@ class CommandApplier {
   Rejection operator()(const PlayerCommand& command) {
     const Player* player = world_.player(command.player);
     if (player == nullptr || player->left) return about(command.player, "is not in the match");
+    if (player->bot) return about(command.player, "is a bot, which only rules can play");
     return apply(*player, command);
   }
 

@@ -4,9 +4,9 @@ namespace tickbox {
 namespace {
 
 TriggerContext context_of(const Signal& signal) {
-  return {.trigger = Trigger::kSignal,
+  return {.trigger = signal.trigger,
           .name = signal.name,
-          .data = &signal.data,
+          .data = is_button(signal.trigger) ? nullptr : &signal.data,
           .other = signal.sender,
           .instigator = signal.instigator};
 }
@@ -21,7 +21,7 @@ void deliver_buttons(World& world, Machines& machines) {
   const std::size_t listeners = world.index().button_listeners().entries().size();
   for (std::size_t n = 0; n < actions; ++n) {
     const TriggerContext context = world.player_actions()[n];
-    if (context.trigger != Trigger::kPress && context.trigger != Trigger::kRelease) continue;
+    if (!is_button(context.trigger)) continue;
     for (std::size_t i = 0; i < listeners; ++i) {
       const Entity& listener = *world.index().button_listeners().entries()[i];
       if (listener.owner == context.player) machines.deliver(listener, context);
@@ -79,6 +79,20 @@ class MatchDispatcher {
 };
 
 }  // namespace
+
+void run_first_tick(World& world, Machines& machines) {
+  machines.start();
+  MatchDispatcher(world, machines).deliver_all();  // the joins of the bots that an `enter` added
+}
+
+void run_bots(World& world, Machines& machines) {
+  world.fill_seats();
+  machines.start_spawned();
+  for (const PlayerId id : world.bots()) {
+    if (const Player* bot = world.bot(id)) machines.run_bot_timers(*bot);
+    if (const Player* bot = world.bot(id)) world.take_button_changes(*bot);
+  }
+}
 
 void run_entity_machines(std::span<const CollisionEvent> collisions, World& world,
                          Machines& machines) {

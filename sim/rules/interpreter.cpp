@@ -195,7 +195,8 @@ std::optional<bool> Interpreter::call(World& world, Budget& budget, EntityId sel
     lua_pushnumber(state, static_cast<double>(clock_) / host_.game.tick_rate);
     set_name(kTime);
   }
-  set_handle(kSelf, Handle(self != 0 ? Kind::kEntity : Kind::kMatch, self));
+  set_handle(kSelf, self != 0 || context.of_bot ? handle_if_any(Kind::kEntity, self)
+                                                : Handle(Kind::kMatch, 0));
   set_handle(kOther, handle_if_any(Kind::kEntity, context.other));
   set_handle(kPlayer, handle_if_any(Kind::kPlayer, context.player));
   const bool with_event = selected_.can_read_event && context.trigger != Trigger::kEveryTick;

@@ -39,6 +39,9 @@ bool Machines::resume() {
     if (!fits(*actor->machine)) return false;
     schedule(*actor);
   }
+  for (const Player* player : world_.players()) {
+    if (player->bot && player->bot->machine && !fits(*player->bot->machine)) return false;
+  }
   const std::optional<MachineState>& machine = world_.match().machine;
   return !machine || fits(*machine);
 }
@@ -65,15 +68,24 @@ void Machines::begin_tick() {
 }
 
 void Machines::start_spawned() {
-  std::vector<EntityId>& unstarted_machines = world_.unstarted_machines();
-  if (unstarted_machines.empty() || starting_) return;
+  std::vector<EntityId>& entities = world_.unstarted_machines();
+  std::vector<PlayerId>& bots = world_.unstarted_bots();
+  if ((entities.empty() && bots.empty()) || starting_) return;
   starting_ = true;
-  // NOLINTNEXTLINE(modernize-loop-convert): it grows
-  for (std::size_t i = 0; i < unstarted_machines.size(); ++i) {
-    const Entity& entity = *world_.entity(unstarted_machines[i]);
-    if (entity.alive()) enter_below({&entity, *entity.machine}, std::nullopt);
+  // An `enter` can add to either list.
+  for (std::size_t next_entity = 0, next_bot = 0;;) {
+    if (next_entity < entities.size()) {
+      const Entity& entity = *world_.entity(entities[next_entity++]);
+      if (entity.alive()) enter_below({&entity, *entity.machine}, std::nullopt);
+    } else if (next_bot < bots.size()) {
+      const Player* bot = world_.bot(bots[next_bot++]);
+      if (bot != nullptr) enter_below(subject_of(*bot), std::nullopt);
+    } else {
+      break;
+    }
   }
-  unstarted_machines.clear();
+  entities.clear();
+  bots.clear();
   starting_ = false;
 }
 
@@ -94,6 +106,12 @@ void Machines::run_command(const std::string& lua) {
 
 Scripts::Outcome Machines::run(ChunkId chunk, Subject subject, const TriggerContext& context) {
   if (chunk == 0) return Scripts::Outcome::kTrue;
+  if (subject.bot != nullptr && !context.of_bot) {
+    TriggerContext own = context;
+    own.player = subject.bot->id;
+    own.of_bot = true;
+    return run(chunk, subject, own);
+  }
   const Scripts::Outcome outcome =
       world_.instigator() != 0 ? run_for_message(chunk, subject, context) : noting_location([&] {
         return scripts_.run(chunk, world_, budget_, subject.id(), context);
@@ -184,6 +202,12 @@ void Machines::deliver_to_match(const TriggerContext& context) {
   if (const auto& machine = world_.match().machine) deliver({nullptr, *machine}, context);
 }
 
+void Machines::deliver_to_bot(const Entity& entity, const TriggerContext& context) {
+  const Player* bot = world_.bot(entity.owner);
+  if (bot == nullptr || !bot->bot->machine || bot->entity != entity.id) return;
+  if (!is_button(context.trigger)) deliver(subject_of(*bot), context);
+}
+
 void Machines::run_timers(Subject subject) {
   const Tick tick = now(subject);
   for (const auto* state = &state_of(subject, subject.machine.state); state != nullptr;
@@ -194,7 +218,7 @@ void Machines::run_timers(Subject subject) {
       const Tick due = subject.machine.due[timer++];
       if (due > tick) continue;
       if (const Trigger trigger = rule.def->trigger; trigger != Trigger::kEveryTick) {
-        world_.edit_machine(subject.entity).due[timer - 1] =
+        edit(subject).due[timer - 1] =
             trigger == Trigger::kAfter ? kNever : tick + rule.period - (tick - due) % rule.period;
       }
       if (try_rule(rule, subject, kNoTrigger) || !subject.alive()) return;
@@ -226,6 +250,10 @@ void Machines::run_entity_timers() {
 
 void Machines::run_match_timers() {
   if (const auto& machine = world_.match().machine) run_timers({nullptr, *machine});
+}
+
+void Machines::run_bot_timers(const Player& bot) {
+  if (bot.bot->machine) run_timers(subject_of(bot));
 }
 
 }  // namespace tickbox

@@ -29,7 +29,7 @@ class Machines {
   /// Where the script is that exhausted the budget, if one did.
   const std::string& error_location() const { return error_location_; }
 
-  /// Enters the first states of the entities that have been spawned since the last call.
+  /// Enters the first states of the entities and bots that have been added since the last call.
   void start_spawned();
   void run_command(const std::string& lua);
 
@@ -37,6 +37,7 @@ class Machines {
   bool has_rule_for(Trigger trigger) const { return (triggers_ & bit_of(trigger)) != 0; }
   void deliver(const Entity& entity, const TriggerContext& context) {
     if (entity.machine) deliver({&entity, *entity.machine}, context);
+    if (entity.owner >= kFirstBotId) deliver_to_bot(entity, context);
   }
   void deliver_to_match(const TriggerContext& context);
   /// A physics step evicts the entities from the cache. Prefetching many at once overlaps the
@@ -52,6 +53,7 @@ class Machines {
   /// Tries the timed and untriggered rules that are due.
   void run_entity_timers();
   void run_match_timers();
+  void run_bot_timers(const Player& bot);
 
   std::span<const MessageCost> message_costs() const { return message_budget_.costs(); }
   const Scripts& scripts() const { return scripts_; }
@@ -59,12 +61,25 @@ class Machines {
  private:
   /// One running machine.
   struct Subject {
-    const Entity* entity;  // null for the match
+    const Entity* entity;  // null for the match or a bot
     const MachineState& machine;
+    const Player* bot = nullptr;
 
-    EntityId id() const { return entity != nullptr ? entity->id : 0; }
-    bool alive() const { return entity == nullptr || entity->alive(); }
+    bool is_match() const { return entity == nullptr && bot == nullptr; }
+    /// The rules' `self`.
+    EntityId id() const {
+      return entity != nullptr ? entity->id : bot != nullptr ? bot->entity : 0;
+    }
+    bool alive() const {
+      return entity != nullptr ? entity->alive() : bot == nullptr || !bot->left;
+    }
   };
+
+  static Subject subject_of(const Player& bot) { return {nullptr, *bot.bot->machine, &bot}; }
+  MachineState& edit(Subject subject) {
+    return subject.bot != nullptr ? *World::edit_bot(*subject.bot).machine
+                                  : world_.edit_machine(subject.entity);
+  }
 
   const CompiledState& state_of(Subject subject, StateIndex state) const {
     return compiled_[subject.machine.machine][state];
@@ -87,11 +102,14 @@ class Machines {
   /// Returns whether the rule made a transition, after which no other rule is tried.
   bool try_rule(const CompiledRule& rule, Subject subject, const TriggerContext& context);
   void deliver(Subject subject, const TriggerContext& context);
+  /// A bot hears the signals and collisions of its own entity.
+  void deliver_to_bot(const Entity& entity, const TriggerContext& context);
   void try_rules(Subject subject, const TriggerContext& context);
   Tick next_wakeup(const Entity& entity) const;
   void run_timers(Subject subject);
 
   void go_to(Subject subject, StateIndex target);
+  void record_history(Subject subject, StateIndex kept);
   void exit_below(Subject subject, StateIndex kept);
   void enter_below(Subject subject, std::optional<StateIndex> kept);
   void enter(Subject subject, StateIndex state, std::optional<StateIndex> kept);

@@ -26,7 +26,17 @@ class PlayerIdSet {
     }
   }
 
-  PlayerId highest() const { return runs_.empty() ? 0 : runs_.back().last; }
+  /// 0 if there is none.
+  PlayerId highest_below(PlayerId id) const {
+    const auto run = first_after(id - 1);
+    return run == runs_.begin() ? 0 : std::min(std::prev(run)->last, id - 1);
+  }
+
+  /// The lowest unused id that is not below `id`; 0 if there is none.
+  PlayerId first_unused_from(PlayerId id) const {
+    while (id != 0 && contains(id)) id = std::prev(first_after(id))->last + 1;
+    return id;
+  }
 
   template <class Walker>
   void walk(Walker& walker) {

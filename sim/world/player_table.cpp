@@ -11,6 +11,12 @@ const Player* PlayerTable::find(PlayerId id) const {
   return found != players_.end() ? &found->second : nullptr;
 }
 
+std::span<const Player* const> PlayerTable::with_bot_ids() const {
+  return {std::partition_point(present_.begin(), present_.end(),
+                               [](const Player* player) { return player->id < kFirstBotId; }),
+          present_.end()};
+}
+
 std::uint32_t PlayerTable::lowest_free_seat() const {
   std::vector<bool> taken(present_.size() + 1);
   for (const Player* player : present_) {
@@ -59,7 +65,9 @@ void PlayerTable::walk(Archive& archive, const Game& game) {
     archive.field("", id);
     archive.require(id > before && used_ids_.contains(id), "players are out of order");
     archive.subject("player", id);
-    walk_player(archive, find_or_add(id), game);
+    Player& player = find_or_add(id);
+    walk_player(archive, player, game);
+    archive.require(!player.bot || id >= kFirstBotId, "a bot has a person's id");
   }
   if (archive.restoring()) list_present();
 }

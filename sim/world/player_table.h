@@ -15,6 +15,8 @@ class PlayerTable {
  public:
   /// In id order, without those who have left.
   std::span<const Player* const> present() const { return present_; }
+  /// The part of `present` that can hold bots.
+  std::span<const Player* const> with_bot_ids() const;
   /// Also finds a player who left in this tick.
   const Player* find(PlayerId id) const;
   const PlayerIdSet& used_ids() const { return used_ids_; }

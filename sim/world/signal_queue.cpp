@@ -12,8 +12,11 @@ void walk_signal(Walker& walker, Signal& signal) {
   walker.field("signal.receiver", signal.receiver);
   walker.field("signal.name", signal.name);
   walk(walker, "signal.data", signal.data);
-  if (std::is_same_v<Walker, Digest> && signal.instigator == 0) return;
-  if (walker.version() >= 2) walker.field("signal.instigator", signal.instigator);
+  if (walker.version() < 2) return;
+  walker.field("signal.instigator", signal.instigator);
+  walker.field("signal.trigger", signal.trigger);
+  walker.require(signal.trigger == Trigger::kSignal || is_button(signal.trigger),
+                 "a signal is of no known kind");
 }
 
 }  // namespace

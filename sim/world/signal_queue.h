@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/model/machine_def.h"
 #include "sim/model/value.h"
 #include "sim/state/archive.h"
 #include "sim/state/packer.h"
@@ -16,6 +17,8 @@ struct Signal {
   std::string name;
   Value data;
   PlayerId instigator = 0;  // see `World::instigator`
+  /// Or else the press or release, by a rule, of the receiver's button `name`.
+  Trigger trigger = Trigger::kSignal;
 };
 
 /// What it counts for in a match's memory.

@@ -76,6 +76,20 @@ void walk_machine(Walker& walker, MachineState& machine, const Game& game) {
   }
   walk_tick(walker, "state_tick", machine.state_tick);
   walk_list(walker, "timers", machine.due, [&](Tick& due) { walk_deadline(walker, "timer", due); });
+  if (walker.version() < 2) return;
+
+  std::vector<StateIndex>& resume_at = machine.resume_at;
+  walk_list(walker, "history", resume_at, [&](StateIndex& at) { walker.field("history", at); });
+  if constexpr (kReadsNames<Walker>) {
+    walker.require(resume_at.empty() || resume_at.size() == states.size(),
+                   "a history is another game's");
+    for (StateIndex state = 0; state < resume_at.size(); ++state) {
+      const StateIndex at = resume_at[state];
+      walker.require(at == 0 || (at > state && at < states.size() &&
+                                 game.machines[machine.machine].encloses(state, at)),
+                     "a state resumes outside itself");
+    }
+  }
 }
 
 template <class Walker>
@@ -121,6 +135,22 @@ void walk_entity(Walker& walker, Entity& entity, const Game& game) {
                  [&](Tombstone& tombstone) { walk_tombstone(walker, tombstone); });
   walk_deadline(walker, "expires", entity.expires);
   walker.field("teleports", entity.teleports);
+  if (walker.version() < 2) return;
+  walker.field("parent", entity.parent);
+  walker.field("visible_to", entity.visible_to);
+  walker.require(entity.visible_to <= Visibility::kOwner, "a visibility is out of range");
+}
+
+template <class Walker>
+void walk_bot(Walker& walker, Bot& bot, const Game& game) {
+  walk_optional(walker, "", bot.machine,
+                [&](MachineState& machine) { walk_machine(walker, machine, game); });
+  walker.field("yields", bot.yields);
+  walk_list(walker, "button_changes", bot.button_changes, [&](Bot::ButtonChange& change) {
+    walker.field("button", change.input);
+    walker.field("down", change.down);
+    walker.require(change.input < game.inputs.size(), "a button is another game's");
+  });
 }
 
 /// All but its id.
@@ -135,6 +165,9 @@ void walk_player(Walker& walker, Player& player, const Game& game) {
   walk_inputs(walker, player.inputs, game);
   walk_optional(walker, "", player.view, [&](float& view) { walker.field("view", view); });
   walk_tick(walker, "lag", player.lag);
+  if (walker.version() < 2) return;
+  walk_optional(walker, "", player.team, [&](std::string& team) { walker.field("team", team); });
+  walk_optional(walker, "bot", player.bot, [&](Bot& bot) { walk_bot(walker, bot, game); });
 }
 
 }  // namespace tickbox

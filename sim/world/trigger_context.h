@@ -18,6 +18,7 @@ struct TriggerContext {
   PlayerId player = 0;
   Tick lag = 0;             // that player's lag when it acted
   PlayerId instigator = 0;  // whose message this is, or set this signal off
+  bool of_bot = false;      // the rule is in the machine of `player`
 };
 
 inline constexpr TriggerContext kNoTrigger;

@@ -73,7 +73,8 @@ void World::send(Signal signal) {
   const std::size_t bytes = bytes_of(signal);
   if (signal.receiver != 0) {
     const Entity* receiver = entity(signal.receiver);
-    if (receiver == nullptr || !receiver->alive() || !receiver->machine) return;
+    if (receiver == nullptr || !receiver->alive()) return;
+    if (!receiver->machine && bot(receiver->owner) == nullptr) return;
     reserve_memory(bytes);
     entity_signals_.push(std::move(signal));
   } else if (signal.sender != 0 && tick_ > 0) {
@@ -126,6 +127,7 @@ void World::despawn_expired() {
 void World::end_tick() {
   player_actions_.clear();
   unstarted_machines_.clear();
+  unstarted_bots_.clear();
   transient_bytes_ = 0;
   end_player_tick();
   update_index();

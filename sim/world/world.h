@@ -55,8 +55,14 @@ class World {
   std::span<const Player* const> players() const { return players_.present(); }
   /// A player who is in the match or left it in this tick; else null.
   const Player* player(PlayerId id) const { return players_.find(id); }
-  /// The highest id that has ever joined.
-  PlayerId last_player_id() const { return players_.used_ids().highest(); }
+  /// The highest id with which a person has ever joined.
+  PlayerId last_player_id() const { return players_.used_ids().highest_below(kFirstBotId); }
+  /// Null unless that is the id of a bot in the match.
+  const Player* bot(PlayerId id) const;
+  /// The ids of the bots, in order.
+  std::vector<PlayerId> bots() const;
+  /// How many people fit: every seat but those of the bots that will not yield.
+  std::uint32_t seats_for_people() const;
 
   /// A living entity, or one that despawned in this tick or the last; else null.
   const Entity* entity(EntityId id) const { return entities_.find(id); }
@@ -84,7 +90,11 @@ class World {
   // Write access. A reference is for immediate use: ask again in a later tick.
 
   Entity& edit(const Entity& entity);
+  /// An edit after which clients need the entity's colliders and controller again.
+  Entity& edit_description(const Entity& entity);
   Player& edit(const Player& player) const;
+  /// Clients are told nothing of this edit.
+  static Bot& edit_bot(const Player& bot) { return *edit_hidden(bot).bot; }
   Match& edit_match();
   /// The machine of an entity, or with null the match's.
   MachineState& edit_machine(const Entity* entity);
@@ -139,7 +149,7 @@ class World {
   void set_mask(const Entity& entity, LayerBits mask);
   /// The entity must have a controller already.
   void set_controller(const Entity& entity, const ControllerDef& controller);
-  /// The input that an entity uses while it has no owner.
+  /// The input that an entity uses while it has no owner, or that of the bot who owns it.
   void set_input(const Entity& entity, std::uint32_t input, Vec2 value);
 
   // Players: world_players.cpp.
@@ -158,6 +168,20 @@ class World {
   const Entity& spawn_for(const Player& player, const EntityDef& def);
   /// A player who loses its own entity in this way is left with none.
   void set_owner(const Entity& entity, PlayerId owner);
+
+  // Bots: world_bots.cpp.
+
+  /// Why no bot can be added now, if none can.
+  std::optional<std::string> add_bot_error() const;
+  /// An empty name becomes "Bot" and its seat. Its machine joins `unstarted_bots`.
+  const Player& add_bot(std::string name, const Value& vars, std::optional<std::uint32_t> machine,
+                        bool yields);
+  std::vector<PlayerId>& unstarted_bots() { return unstarted_bots_; }
+  /// Adds the game's stand-ins, if there are too few players.
+  void fill_seats();
+  void set_bot_input(const Player& bot, std::uint32_t input, Vec2 value);
+  /// Turns the bot's presses and releases into `player_actions`.
+  void take_button_changes(const Player& bot);
 
   // Hashing, saving and restoring: world_state.cpp.
 
@@ -195,8 +219,6 @@ class World {
   /// An edit that no client can see.
   Entity& edit_hidden(const Entity& entity);
   static Player& edit_hidden(const Player& player);
-  /// An edit after which clients need the entity's colliders and controller again.
-  Entity& edit_description(const Entity& entity);
 
   void run_controllers();
   bool scope_is_open(std::optional<StateIndex> scope) const;
@@ -208,6 +230,11 @@ class World {
   void update_index();
   void erase_despawned();
 
+  /// Everything of a join but the announcement and the entity.
+  Player& seat_player(PlayerId id, std::string name, const Value& vars);
+  void admit(const Player& player);
+  /// The bot that must leave if a person joins now, or null.
+  const Player* bot_to_replace() const;
   void announce(const Player& player, PlayerEvent::Kind kind, std::optional<std::string> reason);
   void set_input(Player& player, std::uint32_t input, Vec2 value);
   void unlink_from_owner(const Entity& entity);
@@ -280,6 +307,7 @@ class World {
   std::vector<Signal> entity_inbox_;
   std::vector<Signal> match_inbox_;
   std::vector<EntityId> unstarted_machines_;
+  std::vector<PlayerId> unstarted_bots_;
   std::vector<Entity*> edited_;
 };
 

@@ -4,6 +4,7 @@
 #include "sim/model/limit_exceeded.h"
 #include "sim/model/reading/field.h"
 #include "sim/model/reading/read_entity.h"
+#include "sim/world/budget.h"
 #include "sim/world/duration.h"
 #include "sim/world/world.h"
 #include "sim/world/world_limits.h"
@@ -14,7 +15,8 @@ namespace {
 bool is_scenery(const Entity& entity, const Physics& physics) {
   const auto* vars = entity.vars.as<Value::Object>();
   return entity.name().empty() && entity.prefab().empty() && !entity.machine &&
-         (vars == nullptr || vars->empty()) && physics.kind(entity.body) == BodyKind::kStatic;
+         entity.visible_to == Visibility::kAll && (vars == nullptr || vars->empty()) &&
+         physics.kind(entity.body) == BodyKind::kStatic;
 }
 
 std::optional<std::string> capacity_error(std::size_t living, EntityId last_id) {
@@ -138,6 +140,7 @@ const Entity& World::spawn(const EntityDef& def, PlayerId owner) {
   entity.identity =
       share_identity({find(def.name) == nullptr ? def.name : "", def.prefab, def.tags, def.scope});
   entity.vars = def.vars;
+  entity.visible_to = def.visible_to;
   if (def.controller) ensure_control(entity).controller = *def.controller;
   if (def.lifetime) entity.expires = clock_ + ticks_in(*def.lifetime, game_->tick_rate);
   if (def.machine) {
@@ -220,7 +223,16 @@ void World::set_controller(const Entity& entity, const ControllerDef& controller
 }
 
 void World::set_input(const Entity& entity, std::uint32_t input, Vec2 value) {
-  apply_input(ensure_control(edit_hidden(entity)).inputs[input], game_->inputs[input].kind, value);
+  if (const Player* owner = bot(entity.owner)) return set_bot_input(*owner, input, value);
+  const InputDef& def = game_->inputs[input];
+  const ButtonEdge edge =
+      apply_input(ensure_control(edit_hidden(entity)).inputs[input], def.kind, value);
+  if (edge == ButtonEdge::kNone || entity.owner != 0 || !index_.is_button_listener(entity)) return;
+  physics_.budget().charge(Work::kRules, cost::kEvent);
+  send({.receiver = entity.id,
+        .name = def.name,
+        .data = {},
+        .trigger = button_trigger(edge == ButtonEdge::kPress)});
 }
 
 void World::update_index() {

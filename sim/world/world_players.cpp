@@ -44,17 +44,34 @@ std::optional<std::string> World::join_error(PlayerId id) const {
   if (id == 0) return "player ids count from 1";
   if (players_.used_ids().contains(id)) return "that id has been used, and ids are never reused";
   if (!joinable_) return "the match is not joinable";
-  if (players().size() >= game_->players.max) return "every seat is taken";
+  if (players().size() >= game_->players.max && bot_to_replace() == nullptr) {
+    return "every seat is taken";
+  }
   return std::nullopt;
 }
 
 void World::join(const JoinCommand& command) {
-  Player& player = edit(players_.add(command.player));
-  player.name = command.name;
+  const Player* replaced = bot_to_replace();
+  if (replaced != nullptr) leave(*replaced);
+  Player& player = seat_player(command.player, command.name, command.vars);
+  if (replaced != nullptr) {
+    player.seat = replaced->seat;
+    player.team = replaced->team;
+  }
+  admit(player);
+}
+
+Player& World::seat_player(PlayerId id, std::string name, const Value& vars) {
+  Player& player = edit(players_.add(id));
+  player.name = std::move(name);
   player.vars = game_->players.vars;
-  player.vars.merge(command.vars);
+  player.vars.merge(vars);
   player.inputs.resize(game_->inputs.size());
   player.view = game_->players.view;
+  return player;
+}
+
+void World::admit(const Player& player) {
   announce(player, PlayerEvent::Kind::kJoin, {});
   const EntityDef* prefab = player_prefab();
   if (prefab != nullptr && scope_is_open(prefab->scope)) {
@@ -81,14 +98,15 @@ void World::set_input(Player& player, std::uint32_t input, Vec2 value) {
   const InputDef& def = game_->inputs[input];
   const ButtonEdge edge = apply_input(player.inputs[input], def.kind, value);
   if (edge == ButtonEdge::kNone) return;
-  const Trigger trigger = edge == ButtonEdge::kPress ? Trigger::kPress : Trigger::kRelease;
-  player_actions_.push_back(
-      {.trigger = trigger, .name = def.name, .player = player.id, .lag = player.lag});
+  player_actions_.push_back({.trigger = button_trigger(edge == ButtonEdge::kPress),
+                             .name = def.name,
+                             .player = player.id,
+                             .lag = player.lag});
 }
 
 void World::take_input(const Player& player, const InputCommand& command) {
   Player& own = edit_hidden(player);
-  own.lag = tick_ - std::clamp(command.seen.value_or(tick_), tick_ - history_.span(), tick_);
+  if (command.seen) own.lag = tick_ - std::clamp(*command.seen, tick_ - history_.span(), tick_);
   for (const InputChange& change : command.changes) set_input(own, change.input, change.value);
 }
 

@@ -56,11 +56,14 @@ const FieldTable<EntityDraft>& entity_table() {
       {"bullet", [](F f, D d) { d.def.body.bullet = f.boolean(); }},
       {"mass", [](F f, D d) { d.def.body.mass = f.positive(); }},
       {"scale", [](F f, D d) { d.def.body.scale = f.positive(kMaxScale); }},
+      {"mirrored", [](F f, D d) { d.def.body.mirrored = f.boolean(); }},
+      {"step_height", [](F f, D d) { d.def.body.step_height = f.real(0); }},
       {"tags", read_tags},
       {"vars", [](F f, D d) { read_vars(f, d.def.vars); }},
       {"machine",
        [](F f, D d) { d.def.machine = or_none(f, [&] { return read_machine_of(f, d.context); }); }},
       {"controller", read_controller_of},
+      {"visible_to", [](F f, D d) { d.def.visible_to = read_visibility(f); }},
       {"lifetime", [](F f, D d) { d.def.lifetime = or_none(f, [&] { return f.number(0); }); }},
       {"scope",
        [](F f, D d) { d.def.scope = or_none(f, [&] { return read_scope(f, d.context.game); }); }},
@@ -112,6 +115,10 @@ StateIndex read_scope(const Field& field, const Game& game) {
   std::vector<std::string_view> names = names_of(game.machines[*game.match_machine].states);
   names.erase(names.begin());
   return static_cast<StateIndex>(1 + field.choice(names, "match state"));
+}
+
+Visibility read_visibility(const Field& field) {
+  return static_cast<Visibility>(field.choice(kVisibilityNames, "visibility"));
 }
 
 void read_vars(const Field& field, Value& vars) {

@@ -46,15 +46,17 @@ Vec2 read_position(const Field& field, const Game& game);
 std::uint32_t read_machine_of(const Field& field, const EntityContext& context);
 /// A state of the match's machine, by its name.
 StateIndex read_scope(const Field& field, const Game& game);
+Visibility read_visibility(const Field& field);
 /// Merges an object's members over `vars`.
 void read_vars(const Field& field, Value& vars);
 
 std::vector<std::string_view> entity_keys();
 std::vector<std::string_view> collider_keys();
 
-// The names of the values of BodyKind, ShapeKind and InputKind, in order.
+// The names of the values of BodyKind, ShapeKind, InputKind and Visibility, in order.
 inline constexpr std::string_view kBodyNames[] = {"static", "kinematic", "dynamic", "character"};
 inline constexpr std::string_view kShapeNames[] = {"box", "circle", "capsule", "polygon", "chain"};
 inline constexpr std::string_view kInputNames[] = {"vector", "axis", "point", "button"};
+inline constexpr std::string_view kVisibilityNames[] = {"all", "team", "owner"};
 
 }  // namespace tickbox

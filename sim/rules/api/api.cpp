@@ -137,6 +137,9 @@ void open_api(lua_State* state) {
 
   lua_newtable(state);
   set_world_functions(state);
+  set_query_functions(state);
+  set_path_functions(state);
+  set_map_functions(state);
   lua_getfield(state, -2, "math");
   lua_getfield(state, -1, "random");
   lua_setfield(state, -3, "random");

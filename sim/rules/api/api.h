@@ -43,13 +43,17 @@ void open_api(lua_State* state);
 int make_vector(Call& call);
 void set_vector_operators(lua_State* state);
 void set_world_functions(lua_State* state);
+void set_query_functions(lua_State* state);
+void set_path_functions(lua_State* state);
+void set_map_functions(lua_State* state);
+int add_bot(Call& call);
 int add_joint(Call& call);
 
 /// Pushes the `event` of the running script's trigger.
 int push_event(Call& call);
 
-/// Sets every input from the table at kNewValue.
-void replace_inputs(Call& call, const Entity& entity);
+/// Sets every input of an entity's or a player's `record` from the table at kNewValue.
+void replace_inputs(Call& call, Handle record);
 
 /// Lays the fields at `index` over `def`. Returns the `owner` among them.
 PlayerId read_spawn_fields(Call& call, int index, EntityDef& def);

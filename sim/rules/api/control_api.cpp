@@ -31,13 +31,21 @@ int get_input_field(Call& call, Handle self) {
                     input_value(call, self, input_named(call.host().game, call.text(kFieldName))));
 }
 
+void write_input(const Call& call, Handle record, std::uint32_t input, Vec2 value) {
+  World& world = call.world();
+  if (record.kind() == Kind::kEntityInput) {
+    return world.set_input(call.entity(record.id()), input, value);
+  }
+  const Player& player = call.player(record.id());
+  if (!player.bot)
+    throw ApiError("only a player can change that player's input, unless it is a bot");
+  world.set_bot_input(player, input, value);
+}
+
 void set_input_field(Call& call, Handle self) {
-  if (self.kind() == Kind::kPlayerInput)
-    throw ApiError("only a player can change that player's input");
   const Game& game = call.host().game;
   const std::uint32_t input = input_named(game, call.text(kFieldName));
-  const Vec2 value = read_input(game.inputs[input], to_value(call, kNewValue));
-  call.world().set_input(call.entity(self.id()), input, value);
+  write_input(call, self, input, read_input(game.inputs[input], to_value(call, kNewValue)));
 }
 
 int get_controller_field(Call& call, Handle self) {
@@ -63,7 +71,7 @@ constexpr Property kAnyControllerField{"", get_controller_field, write_controlle
 constexpr Type kInputType{"input", {}, {}, &kAnyInput};
 constexpr Type kControllerType{"controller", {}, {}, &kAnyControllerField};
 
-void replace_inputs(Call& call, const Entity& entity) {
+void replace_inputs(Call& call, Handle record) {
   const Game& game = call.host().game;
   const Value table = call.has_arg(kNewValue) ? to_value(call, kNewValue) : Value::Object{};
   std::vector<Vec2> values(game.inputs.size());
@@ -71,7 +79,7 @@ void replace_inputs(Call& call, const Entity& entity) {
     const std::uint32_t input = input_named(game, member.key);
     values[input] = read_input(game.inputs[input], member.value);
   }
-  for (std::uint32_t i = 0; i < values.size(); ++i) call.world().set_input(entity, i, values[i]);
+  for (std::uint32_t i = 0; i < values.size(); ++i) write_input(call, record, i, values[i]);
 }
 
 }  // namespace tickbox::lua

@@ -110,6 +110,19 @@ void set_owner(Call& call, Handle self) {
   if (const Entity* entity = living(call, self.id())) call.world().set_owner(*entity, owner);
 }
 
+int get_visible_to(Call& call, Handle self) {
+  return call.push(kVisibilityNames[static_cast<std::size_t>(call.entity(self.id()).visible_to)]);
+}
+
+void set_visible_to(Call& call, Handle self) {
+  const Value name = to_value(call, kNewValue);
+  const Visibility visible_to = read_visibility(Field(name, "visible_to"));
+  const Entity* entity = living(call, self.id());
+  if (entity != nullptr && entity->visible_to != visible_to) {
+    call.world().edit(*entity).visible_to = visible_to;
+  }
+}
+
 int get_drifting(Call& call, Handle self) {
   const Entity& entity = call.entity(self.id());
   return call.push(entity.control && entity.control->state.drifting);
@@ -120,7 +133,7 @@ int get_controller(Call& call, Handle self) {
                    call.entity(self.id()).controller() != nullptr ? self.id() : 0);
 }
 
-void set_input(Call& call, Handle self) { replace_inputs(call, call.entity(self.id())); }
+void set_input(Call& call, Handle self) { replace_inputs(call, {Kind::kEntityInput, self.id()}); }
 
 void set_entity_vars(Call& call, Handle self) {
   call.host().views.replace(call, {Kind::kEntityVars, self.id()}, kNewValue);
@@ -153,6 +166,7 @@ constexpr Property kEntityProperties[] = {
     {"vars", [](Call& c, Handle self) { return c.push(Kind::kEntityVars, self.id()); },
      set_entity_vars},
     {"owner", get_owner, set_owner},
+    {"visible_to", get_visible_to, set_visible_to},
     {"input", [](Call& c, Handle self) { return c.push(Kind::kEntityInput, self.id()); },
      set_input},
     {"controller", get_controller},

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sim/model/reading/field.h"
+#include "sim/model/reading/read_entity.h"
 #include "sim/rules/api/api.h"
 #include "sim/rules/lua/convert.h"
 
@@ -76,6 +76,32 @@ int get_seen(Call& call, Handle self) {
   return call.push(call.world().tick() - lag);
 }
 
+/// Every client is sent these, whenever anything about any player changes.
+const std::string& read_label(const Field& field) {
+  constexpr std::size_t kMaxBytes = 256;
+  if (field.name().size() > kMaxBytes) field.fail("is longer than the limit of 256 bytes");
+  return field.name();
+}
+
+int get_team(Call& call, Handle self) {
+  const std::optional<std::string>& team = call.player(self.id()).team;
+  return team ? call.push(*team) : call.push_nil();
+}
+
+void set_team(Call& call, Handle self) {
+  const Value name = to_value(call, kNewValue);
+  std::optional<std::string> team;
+  if (!name.is_null()) team = read_label(Field(name, "team"));
+  const Player& player = call.player(self.id());
+  if (team != player.team) call.world().edit(player).team = std::move(team);
+}
+
+int get_bot_state(Call& call, Handle self) {
+  const std::optional<Bot>& bot = call.player(self.id()).bot;
+  return bot && bot->machine ? call.push_name(call.world().state_name(*bot->machine))
+                             : call.push_nil();
+}
+
 constexpr Property kPlayerProperties[] = {
     {"id", [](Call& c, Handle self) { return c.push(self.id()); }},
     {"name", [](Call& c, Handle self) { return c.push(c.player(self.id()).name); }},
@@ -85,9 +111,15 @@ constexpr Property kPlayerProperties[] = {
     {"connected", get_connected},
     {"score", get_score, set_score},
     {"vars", get_own_vars<Kind::kPlayerVars>, set_own_vars<Kind::kPlayerVars>},
-    {"input", [](Call& c, Handle self) { return c.push(Kind::kPlayerInput, self.id()); }},
+    {"input", [](Call& c, Handle self) { return c.push(Kind::kPlayerInput, self.id()); },
+     [](Call& c, Handle self) {
+       replace_inputs(c, {Kind::kPlayerInput, self.id()});
+     }},
     {"view", get_view, set_view},
     {"seen", get_seen},
+    {"team", get_team, set_team},
+    {"bot", [](Call& c, Handle self) { return c.push(c.player(self.id()).bot.has_value()); }},
+    {"state", get_bot_state},
 };
 
 int player_spawn(Call& call) {
@@ -160,6 +192,30 @@ constexpr Function kMatchMethods[] = {
 
 constexpr Type kPlayerType{"player", kPlayerProperties, kPlayerMethods};
 constexpr Type kMatchType{"match", kMatchProperties, kMatchMethods};
+
+int add_bot(Call& call) {
+  constexpr std::string_view kKeys[] = {"name", "machine", "team", "vars", "yields"};
+  World& world = call.world();
+  const Value given = call.has_arg(1) ? to_value(call, 1) : Value::Object{};
+  const Field fields(given, "fields");
+  fields.allow_only(kKeys);
+
+  std::string name;
+  std::optional<std::uint32_t> machine;
+  std::optional<std::string> team;
+  Value vars;
+  bool yields = false;
+  if (const auto field = fields.find("name")) name = read_label(*field);
+  if (const auto field = fields.find("machine")) machine = read_machine_of(*field, {world.game()});
+  if (const auto field = fields.find("team")) team = read_label(*field);
+  if (const auto field = fields.find("vars")) read_vars(*field, vars);
+  if (const auto field = fields.find("yields")) yields = field->boolean();
+
+  if (const auto error = world.add_bot_error()) throw ApiError("cannot add a bot: " + *error);
+  const Player& bot = world.add_bot(std::move(name), vars, machine, yields);
+  world.edit(bot).team = std::move(team);
+  return call.push(Kind::kPlayer, bot.id);
+}
 
 PlayerId to_player_id(const Call& call, const Value& player, std::string_view field) {
   if (player.is_null()) return 0;

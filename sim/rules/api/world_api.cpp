@@ -73,37 +73,6 @@ int world_player(Call& call) {
   return call.push(Kind::kPlayer, player != nullptr && !player->left ? player->id : 0);
 }
 
-LayerBits mask_argument(const Call& call) { return call.has_arg(3) ? call.layers(3) : kAllLayers; }
-
-int world_raycast(Call& call) {
-  const World& world = call.world();
-  const Vec2 from = call.bounded_vector(1);
-  const Vec2 to = call.bounded_vector(2);
-  const LayerBits mask = mask_argument(call);
-  const Tick age = world.tick() - std::clamp<Tick>(call.integer(4, world.tick()), 0, world.tick());
-  const bool in_past = age > 0 && !world.history().empty();
-  call.charge(cost::kQuery + (in_past ? cost::kValue * world.history().poses(age).size() : 0));
-
-  const std::optional<BodyHit> hit = world.raycast(from, to, mask, age);
-  if (!hit) return call.push_nil();
-  lua_createtable(call.state(), 0, 4);
-  call.set_field("entity", Kind::kEntity, hit->entity);
-  call.set_field("point", hit->point);
-  call.set_field("normal", hit->normal);
-  call.set_field("distance", double{hit->distance});
-  return 1;
-}
-
-int world_overlap(Call& call) {
-  const Vec2 centre = call.bounded_vector(1);
-  const float radius = call.real(2);
-  if (radius < 0) call.expected(2, "a radius of 0 or more");
-  const std::vector<EntityId> ids =
-      call.world().physics().overlap(centre, radius, mask_argument(call));
-  call.charge(cost::kQuery + 2 * cost::kValue * ids.size());
-  return call.push(Kind::kEntity, ids);
-}
-
 /// One player or a list of them, as ids in order.
 std::vector<PlayerId> audience_at(const Call& call, int index) {
   Value players = to_value(call, index);
@@ -132,13 +101,12 @@ int world_joint(Call& call) {
 }
 
 constexpr Function kWorldFunctions[] = {
-    {"add_joint", protect<add_joint>},   {"count", protect<world_count>},
-    {"emit", protect<world_emit>},       {"find", protect<world_find>},
-    {"get", protect<world_get>},         {"joint", protect<world_joint>},
-    {"nearest", protect<world_nearest>}, {"overlap", protect<world_overlap>},
-    {"player", protect<world_player>},   {"players", protect<world_players>},
-    {"raycast", protect<world_raycast>}, {"spawn", protect<world_spawn>},
-    {"tagged", protect<world_tagged>},
+    {"add_bot", protect<add_bot>},     {"add_joint", protect<add_joint>},
+    {"count", protect<world_count>},   {"emit", protect<world_emit>},
+    {"find", protect<world_find>},     {"get", protect<world_get>},
+    {"joint", protect<world_joint>},   {"nearest", protect<world_nearest>},
+    {"player", protect<world_player>}, {"players", protect<world_players>},
+    {"spawn", protect<world_spawn>},   {"tagged", protect<world_tagged>},
 };
 
 }  // namespace

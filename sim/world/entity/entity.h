@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/control/controller.h"
+#include "sim/model/entity_def.h"
 #include "sim/model/value.h"
 #include "sim/physics/physics.h"
 #include "sim/state/hash_cache.h"
@@ -66,10 +67,12 @@ struct Entity {
   std::unique_ptr<Tombstone> tombstone;
   Tick expires = kNever;  // on `World::clock`
   std::uint32_t teleports = 0;
+  EntityId parent = 0;  // to which it is attached
+  Visibility visible_to = Visibility::kAll;
 
   // The fields below are not saved or hashed. A restore sets both stamps to the restored tick.
   // After a rewind, they follow `World::stamp`.
-  bool scenery = false;  // static, with no name, prefab, vars or machine
+  bool scenery = false;  // static and visible to all, with no name, prefab, vars or machine
   Tick changed = -1;     // the last tick in which anything but a physics step changed it
   Tick description_changed =
       0;  // the last in which its colliders, scale or controller's fields changed

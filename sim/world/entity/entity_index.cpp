@@ -8,7 +8,7 @@ namespace {
 bool listens_to_buttons(const MachineDef& machine) {
   for (const StateDef& state : machine.states) {
     for (const RuleDef& rule : state.rules) {
-      if (rule.trigger == Trigger::kPress || rule.trigger == Trigger::kRelease) return true;
+      if (is_button(rule.trigger)) return true;
     }
   }
   return false;
@@ -56,7 +56,7 @@ void EntityIndex::for_each_set_of(const Entity& entity, Visit visit) {
   const EntityIdentity& identity = *entity.identity;
   if (!entity.scenery) visit(actors_);
   if (entity.controller() != nullptr) visit(controlled_);
-  if (entity.machine && listens_to_buttons_[entity.machine->machine]) visit(button_listeners_);
+  if (is_button_listener(entity)) visit(button_listeners_);
   if (identity.scope) visit(scopes_[*identity.scope]);
   for (auto tag = identity.tags.begin(); tag != identity.tags.end(); ++tag) {
     if (std::find(identity.tags.begin(), tag, *tag) == tag) visit(set_of_tag(*tag));

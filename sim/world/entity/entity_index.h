@@ -39,6 +39,9 @@ class EntityIndex {
   const EntitySet& controlled() const { return controlled_; }
   /// Those whose machines have a rule for a press or a release.
   const EntitySet& button_listeners() const { return button_listeners_; }
+  bool is_button_listener(const Entity& entity) const {
+    return entity.machine && listens_to_buttons_[entity.machine->machine];
+  }
 
   /// Compacts one scope's set at once, so that a match can reopen the scope in the same tick.
   void compact_scope(StateIndex scope);

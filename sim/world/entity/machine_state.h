@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "sim/model/game.h"
@@ -19,21 +20,26 @@ struct MachineState {
   /// When each timed or untriggered rule of the active states is next due, outermost first. An
   /// entity's timers follow `World::clock`, and the match's follow `World::tick`.
   std::vector<Tick> due;
+  /// By state: where one with a history resumes, or 0. It is empty until such a state is left.
+  std::vector<StateIndex> resume_at = {};
 
   Tick first_due() const {
     return due.empty() ? kNever : *std::min_element(due.begin(), due.end());
   }
 };
 
-/// Follows `initial` down from `state` to a state that has no children.
-inline StateIndex innermost_initial(const MachineDef& machine, StateIndex state) {
-  while (const auto initial = machine.states[state].initial) state = *initial;
+/// Goes down from `state` to one that has no children, by history or else by `initial`.
+inline StateIndex innermost_from(const MachineDef& machine, StateIndex state,
+                                 std::span<const StateIndex> resume_at = {}) {
+  while (const auto initial = machine.states[state].initial) {
+    state = !resume_at.empty() && resume_at[state] != 0 ? resume_at[state] : *initial;
+  }
   return state;
 }
 
 /// In its first state, with no timer set yet.
 inline MachineState initial_machine_state(const Game& game, std::uint32_t machine, Tick tick) {
-  return {machine, innermost_initial(game.machines[machine], 0), tick, {}};
+  return {machine, innermost_from(game.machines[machine], 0), tick, {}};
 }
 
 }  // namespace tickbox

@@ -79,7 +79,7 @@ TEST(PlayerIdSet, KnowsIdsAddedInAnyOrder) {
   std::string members;
   for (PlayerId id = 1; id <= 10; ++id) members += ids.contains(id) ? 'x' : '.';
   EXPECT_EQ(members, ".xxxxx..x.");
-  EXPECT_EQ(ids.highest(), 9U);
+  EXPECT_EQ(ids.highest_below(100), 9U);
 }
 
 }  // namespace
