@@ -74,6 +74,7 @@ const FieldTable<Game>& game_table() {
   constexpr std::int64_t kMaxSeed = std::numeric_limits<std::int64_t>::max();
   static const FieldTable<Game> table = {
       {"$schema"},
+      {"include"},
       {"tickbox", read_format},
       {"name", read_game_name},
       {"tick_rate", read_tick_rate},

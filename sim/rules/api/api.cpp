@@ -120,6 +120,8 @@ void set_collision_fields(const Call& call, const CollisionEvent& collision) {
 
 }  // namespace
 
+std::span<const Type* const> handle_types() { return kHandleTypes; }
+
 void open_api(lua_State* state) {
   const Call call(state);
   const Game& game = call.host().game;

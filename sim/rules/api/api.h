@@ -35,6 +35,9 @@ extern const Type kInputType;
 extern const Type kControllerType;
 extern const Type kVectorType;
 
+/// The type of each Kind of handle, but for views of vars.
+std::span<const Type* const> handle_types();
+
 /// Adds `world`, `match`, `vec`, `layers` and `dt` to the table that is on top of the stack, and
 /// gives handles their metatable.
 void open_api(lua_State* state);
