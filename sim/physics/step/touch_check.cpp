@@ -6,8 +6,7 @@ namespace tickbox {
 namespace {
 
 const Piece& piece_of(const PhysicsState& state, Slot body, std::uint32_t serial) {
-  const BodyConfig& config = state.bodies.configs[body];
-  return config.pieces()[serial - config.first_serial];
+  return state.bodies.configs[body].piece(serial);
 }
 
 ShapeDistance gap_at_end(const PhysicsState& state, const Contact& contact) {
