@@ -19,13 +19,23 @@ LoadedGame read_game(const std::shared_ptr<GameFiles>& files, FileSource& source
     GameReader reader(files->main, source);
     Game game = reader.read();
     if (game.name.empty()) game.name = name_from_path(utf8_path(files->main));
-    return {std::make_shared<const Game>(std::move(game)), files, reader.warnings()};
+    return {std::make_shared<const Game>(std::move(game)),
+            files,
+            reader.warnings(),
+            {},
+            reader.take_machine_paths()};
   } catch (const InputError& error) {
     throw error.in(files->main);
   }
 }
 
 }  // namespace
+
+std::vector<Diagnostic> in_folder(const std::filesystem::path& folder,
+                                  std::vector<Diagnostic> diagnostics) {
+  for (Diagnostic& each : diagnostics) each.file = (folder / utf8_path(each.file)).string();
+  return diagnostics;
+}
 
 bool is_valid_name(std::string_view name) {
   return !name.empty() && name.size() <= kMaxNameLength &&
@@ -60,18 +70,13 @@ LoadedGame load_game_text(std::string text, const std::filesystem::path& path) {
   files->main = path.filename().string();
   files->contents.emplace(files->main, std::move(text));
   GameFileSource source(*files, path.parent_path());
-  const auto with_folder = [&path](std::vector<Diagnostic> diagnostics) {
-    for (Diagnostic& each : diagnostics) {
-      each.file = (path.parent_path() / utf8_path(each.file)).string();
-    }
-    return diagnostics;
-  };
   try {
     LoadedGame loaded = read_game(files, source);
-    loaded.warnings = with_folder(std::move(loaded.warnings));
+    loaded.folder = path.parent_path();
+    loaded.warnings = in_folder(loaded.folder, std::move(loaded.warnings));
     return loaded;
   } catch (const InputError& error) {
-    throw InputError(with_folder(error.diagnostics()));
+    throw InputError(in_folder(path.parent_path(), error.diagnostics()));
   }
 }
 

@@ -15,10 +15,16 @@ namespace tickbox {
 struct LoadedGame {
   std::shared_ptr<const Game> game;
   std::shared_ptr<const GameFiles> files;
-  std::vector<Diagnostic> warnings = {};  // what its maps have that was skipped
+  std::vector<Diagnostic> warnings = {};        // what its maps have that was skipped
+  std::filesystem::path folder = {};            // what the paths in `files` are relative to
+  std::vector<std::string> machine_paths = {};  // where each machine is in the GameDocument
 };
 
-// Each throws InputError with every error in the game, its scripts and its maps.
+/// Puts the game's folder before each diagnostic's file.
+std::vector<Diagnostic> in_folder(const std::filesystem::path& folder,
+                                  std::vector<Diagnostic> diagnostics);
+
+// Each throws InputError with every error in the game and the files that it names.
 
 LoadedGame load_game_file(const std::filesystem::path& path);
 /// Reads nothing from disk.

@@ -5,6 +5,7 @@
 
 #include "protocol/game/settings.h"
 #include "protocol/io/text.h"
+#include "protocol/json/field_path.h"
 #include "protocol/json/writer.h"
 #include "protocol/maps/tiled.h"
 #include "sim/collision/compound_shape.h"
@@ -44,21 +45,18 @@ Diagnostic diagnostic_of(const ScriptError& error, const Game& game) {
 
 GameReader::GameReader(const std::string& path, FileSource& files)
     : files_(files),
-      document_(path, files.read(path)),
+      document_(path, files),
       context_{game_, [](ColliderDef& collider) { return prepare_shape(collider); },
                [this](const Field& f) { return add_inline_machine(f); }} {}
 
 Game GameReader::read() {
-  const Value value = document_.parse_without_items("entities", errors_);
-  const Field root(value, "", &errors_);
-  if (value.as<Value::Object>() == nullptr) {
-    throw InputError(document_.file(), 1, R"(a game is a JSON object, such as {"tickbox": 1})");
-  }
+  const Field root(document_.root(), "", &errors_);
   const auto part = [&root](std::string_view key, const std::function<void(const Field&)>& use) {
     if (const std::optional<Field> field = root.find(key)) root.attempt([&] { use(*field); });
   };
   // Each part may refer to those before it.
   read_settings(root, game_);
+  if (const std::optional<Field> layers = root.find("layers")) note_repeated_layers(*layers);
   part("machines", [this](const Field& machines) {
     machines.each_member([this](const Field& machine) {
       if (machine.key().empty()) machine.fail("a machine needs a name");
@@ -73,7 +71,7 @@ Game GameReader::read() {
     });
   });
   part("players", [this](const Field& players) { read_players(players, game_); });
-  part("entities", [this](const Field& list) { read_entities(list); });
+  root.attempt([this] { read_entities(); });
   part("maps", [this](const Field& list) { read_maps(list); });
   part("joints", [this](const Field& list) {
     list.each_item([this](const Field& joint) { read_named_joint(joint); });
@@ -98,7 +96,20 @@ Game GameReader::read() {
   return std::move(game_);
 }
 
+void GameReader::note_repeated_layers(const Field& list) {
+  const auto path_of = [&](std::size_t index) { return list.item(index).path() + ".name"; };
+  const std::vector<std::string_view> names = names_of(game_.layers);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Value* name = list.list()[i].find("name");
+    if (!names[i].empty() || name == nullptr || name->as<std::string>() == nullptr) continue;
+    const auto first = std::find(names.begin(), names.end(), *name->as<std::string>());
+    if (first == names.end() || first->empty()) continue;
+    document_.note_repeat(path_of(i), path_of(static_cast<std::size_t>(first - names.begin())));
+  }
+}
+
 std::uint32_t GameReader::add_machine(const Field& fields, std::string_view name) {
+  machine_paths_.push_back(fields.path());
   game_.machines.push_back(read_machine(fields, game_, role_errors_.emplace_back()));
   game_.machines.back().name = name;
   return static_cast<std::uint32_t>(game_.machines.size() - 1);
@@ -136,7 +147,7 @@ void GameReader::read_match(const Field& fields) {
 void GameReader::with_named_file(const Field& path,
                                  const std::function<void(const std::string&)>& use) {
   try {
-    use(resolve_path(document_.file(), path.name()));
+    use(resolve_path(document_.file_of(path.path()), path.name()));
   } catch (const InputError& error) {
     for (const Diagnostic& diagnostic : error.diagnostics()) {
       if (!diagnostic.file.empty()) append_new(errors_in_other_files_, {diagnostic});
@@ -175,8 +186,9 @@ void GameReader::read_map(const Field& fields) {
     append_new(warnings_, loaded.warnings);
     for (EntityDef& entity : loaded.entities) {
       // A copy in Tiled has the name of its original, and an instance that of its template.
-      if (is_name_taken(entity)) entity.name.clear();
-      if (!entity.name.empty()) scopes_by_name_.emplace(entity.name, entity.scope);
+      if (holder_of_name(entity) != nullptr) entity.name.clear();
+      if (!entity.name.empty())
+        name_holders_.emplace(entity.name, NameHolder{entity.scope.value_or(0)});
       game_.entities.add(std::move(entity));
     }
   });
@@ -195,10 +207,11 @@ void GameReader::locate_scripts() {
   fields.reserve(scripts.size());
   // A script that is written as a list of lines starts at its first item.
   for (const Script* script : scripts) fields.push_back(script->field + "[0]");
-  const std::vector<int> lines = document_.lines_of(fields);
+  const std::vector<Diagnostic> places = document_.places_of(fields);
   for (std::size_t i = 0; i < scripts.size(); ++i) {
-    scripts[i]->file = document_.file();
-    scripts[i]->line = lines[i];
+    scripts[i]->file = places[i].file;
+    scripts[i]->field = parent_path_of(places[i].field);
+    scripts[i]->line = places[i].line;
   }
 }
 

@@ -65,22 +65,20 @@ void GameReader::read_prefab(const Field& fields, const Field& prefabs,
   game_.prefabs.emplace(name, std::move(prefab));
 }
 
-void GameReader::read_entities(const Field& list) {
-  // This list is empty, unless the scanner missed it because its key is written with escapes.
-  list.each_item([this](const Field& fields) { add_entity(fields); });
-  const std::size_t count = document_.count_items(list.key());
-  if (count > kMaxEntities) list.fail("has more than the limit of 1000000 entities");
-  document_.for_each_item(list.key(), errors_, [&](std::size_t index, const Value& item) {
-    list.attempt([&] { add_entity(list.item(index, item)); });
-  });
+void GameReader::read_entities() {
+  if (document_.entity_count() > kMaxEntities) {
+    throw FieldError("entities", "has more than the limit of 1000000 entities");
+  }
+  document_.for_each_entity(
+      errors_, [this](std::size_t index, const Field& fields) { add_entity(index, fields); });
 }
 
-void GameReader::add_entity(const Field& fields) {
+void GameReader::add_entity(std::size_t index, const Field& fields) {
   EntityDef entity;
   read_entity(fields, context_, entity);
   if (entity.machine) report_role_errors(*entity.machine, &MachineRoleErrors::for_entity);
   if (entity.body.colliders && fields.find("colliders")) share_colliders(entity.body.colliders);
-  if (!entity.name.empty()) claim_name(fields.find("name").value_or(fields), entity);
+  if (!entity.name.empty()) claim_name(index, fields.find("name").value_or(fields), entity);
   game_.entities.add(std::move(entity));
 }
 
@@ -90,23 +88,28 @@ void GameReader::share_colliders(Colliders& colliders) {
   if (*first == *colliders) colliders = first;
 }
 
-void GameReader::claim_name(const Field& fields, const EntityDef& entity) {
+void GameReader::claim_name(std::size_t index, const Field& fields, const EntityDef& entity) {
   if (!game_.players.prefab.empty() && is_player_entity_name(entity.name)) {
     fields.report("the name " + in_quotes(entity.name) + " is kept for a player's entity");
   }
-  if (is_name_taken(entity)) fields.fail("there is another entity named " + in_quotes(entity.name));
-  scopes_by_name_.emplace(entity.name, entity.scope);
+  if (const NameHolder* holder = holder_of_name(entity)) {
+    document_.note_repeat(fields.path(), "entities[" + std::to_string(holder->index) + "].name");
+    fields.fail("there is another entity named " + in_quotes(entity.name));
+  }
+  name_holders_.emplace(entity.name,
+                        NameHolder{entity.scope.value_or(0), static_cast<std::uint32_t>(index)});
 }
 
 /// Two entities may have one name if their scopes are never active together.
-bool GameReader::is_name_taken(const EntityDef& entity) const {
-  const auto [first, end] = scopes_by_name_.equal_range(entity.name);
-  return std::any_of(first, end, [&](const auto& other) {
-    if (!entity.scope || !other.second) return true;
+const GameReader::NameHolder* GameReader::holder_of_name(const EntityDef& entity) const {
+  const auto [first, end] = name_holders_.equal_range(entity.name);
+  const auto found = std::find_if(first, end, [&](const auto& other) {
+    if (!entity.scope) return true;
     const MachineDef& match = game_.machines[*game_.match_machine];
-    return match.encloses(*other.second, *entity.scope) ||
-           match.encloses(*entity.scope, *other.second);
+    return match.encloses(other.second.scope, *entity.scope) ||
+           match.encloses(*entity.scope, other.second.scope);
   });
+  return found != end ? &found->second : nullptr;
 }
 
 std::string GameReader::read_joint_end(const Field& name) const {
@@ -114,9 +117,9 @@ std::string GameReader::read_joint_end(const Field& name) const {
   const bool of_prefab =
       std::any_of(game_.prefabs.begin(), game_.prefabs.end(),
                   [&](const auto& prefab) { return prefab.second.name == text; });
-  if (!scopes_by_name_.contains(text) && !is_player_entity_name(text) && !of_prefab &&
+  if (!name_holders_.contains(text) && !is_player_entity_name(text) && !of_prefab &&
       !lacks_a_map_) {
-    name.report(unknown_name("entity", text, keys_of(scopes_by_name_)));
+    name.report(unknown_name("entity", text, keys_of(name_holders_)));
   }
   return text;
 }

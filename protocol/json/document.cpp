@@ -22,7 +22,7 @@ class PathFinder {
  public:
   PathFinder(std::string_view text, std::span<const std::string> paths) {
     for (const std::string& path : paths) {
-      for (std::string_view part = path; !part.empty(); part = parent_of(part)) starts_[part];
+      for (std::string_view part = path; !part.empty(); part = parent_path_of(part)) starts_[part];
     }
     const std::string_view root = first_value(text);
     starts_[{}] = root.data();
@@ -30,16 +30,11 @@ class PathFinder {
   }
 
   const char* start_of(std::string_view path) const {
-    while (starts_.at(path) == nullptr) path = parent_of(path);
+    while (starts_.at(path) == nullptr) path = parent_path_of(path);
     return starts_.at(path);
   }
 
  private:
-  static std::string_view parent_of(std::string_view path) {
-    const std::size_t cut = path.find_last_of(".[");
-    return path.substr(0, cut == std::string_view::npos ? 0 : cut);
-  }
-
   void search(std::string_view container, const std::string& path) {
     std::size_t index = 0;
     for_each_child(container, [&](std::string_view key, std::string_view value) {
@@ -173,11 +168,12 @@ std::vector<Diagnostic> JsonDocument::locate(const FieldErrors& errors) const {
   }
   std::stable_sort(diagnostics.begin(), diagnostics.end(),
                    [](const Diagnostic& a, const Diagnostic& b) { return a.line < b.line; });
-  if (errors.size() >= kMaxFieldErrors) {
-    diagnostics.push_back(
-        {file_, 0, "", "stopped at the limit of " + std::to_string(kMaxFieldErrors) + " errors"});
-  }
+  if (errors.size() >= kMaxFieldErrors) diagnostics.push_back(error_limit_in(file_));
   return diagnostics;
+}
+
+Diagnostic error_limit_in(const std::string& file) {
+  return {file, 0, "", "stopped at the limit of " + std::to_string(kMaxFieldErrors) + " errors"};
 }
 
 }  // namespace tickbox

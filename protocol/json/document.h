@@ -46,4 +46,7 @@ class JsonDocument {
   std::string text_;  // with comments and trailing commas blanked
 };
 
+/// What follows the last error when there are kMaxFieldErrors of them.
+Diagnostic error_limit_in(const std::string& file);
+
 }  // namespace tickbox

@@ -16,4 +16,10 @@ inline void append_index(std::string& path, std::size_t index) {
   path.append("[").append(std::to_string(index)).append("]");
 }
 
+/// The path without its last key or index.
+inline std::string_view parent_path_of(std::string_view path) {
+  const std::size_t cut = path.find_last_of(".[");
+  return path.substr(0, cut == std::string_view::npos ? 0 : cut);
+}
+
 }  // namespace tickbox
