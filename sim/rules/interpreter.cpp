@@ -13,9 +13,6 @@ constexpr int kGlobalsSlot = 2;  // once they are frozen, their contents
 constexpr int kChunksSlot = 3;
 constexpr int kFirstNameSlot = 4;
 
-// In the order of Interpreter::Name.
-constexpr const char* kRuleGlobals[] = {"self", "other", "player", "event", "tick", "time"};
-
 std::optional<Handle> handle_if_any(Kind kind, std::uint32_t id) {
   return id != 0 ? std::optional(Handle(kind, id)) : std::nullopt;
 }

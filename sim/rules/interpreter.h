@@ -10,10 +10,16 @@
 
 namespace tickbox::lua {
 
+/// The globals that are set for each script that runs, in the order of Interpreter::Name.
+inline constexpr const char* kRuleGlobals[] = {"self", "other", "player", "event", "tick", "time"};
+
 /// A sandbox with the libraries, the API and one game's scripts in it.
 class Interpreter {
  public:
   explicit Interpreter(const Game& game);
+
+  /// For tools that look at what the script files have defined.
+  lua_State* state() const { return sandbox_.state(); }
 
   // Loading, in this order. Each adds what is wrong to `errors`.
   void run_file(const Script& file, std::vector<ScriptError>& errors);
