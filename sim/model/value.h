@@ -65,6 +65,11 @@ class Value {
     return std::get_if<T>(&data_);
   }
   const Data& data() const { return data_; }
+  /// Calls `visitor` with the content.
+  template <class Visitor>
+  void visit(const Visitor& visitor) const {
+    std::visit(visitor, data_);
+  }
 
   /// An object's member; null if there is none, or if this is no object.
   const Value* find(std::string_view key) const;
