@@ -85,6 +85,10 @@ class World {
   Tick stamp() const { return std::max(tick_, least_stamp_); }
   /// The `stamp` of the last time that scenery was added, removed or changed.
   Tick scenery_changed() const { return scenery_changed_; }
+  /// Whether an entity has had a `visible_to` but `all`, since this World was made or restored.
+  bool has_concealed() const { return has_concealed_; }
+  /// From where a player whose entity this is looks. It also works for one that has despawned.
+  Vec2 viewpoint(const Entity& entity) const;
   std::span<const Event> events() const { return events_; }
 
   // Write access. A reference is for immediate use: ask again in a later tick.
@@ -286,6 +290,7 @@ class World {
   HashTotals totals_;
   std::uint64_t hash_ = 0;
   Tick scenery_changed_ = 0;
+  bool has_concealed_ = false;
 
   // For marks. What is hashed again is also touched.
   ImageTree<PackedImage> match_var_images_;  // with the one key 0

@@ -128,7 +128,19 @@ const Entity& World::spawn_for(const Player& player, const EntityDef& def) {
 
 void World::unlink_from_owner(const Entity& entity) {
   const Player* owner = player(entity.owner);
-  if (owner != nullptr && owner->entity == entity.id) edit(*owner).entity = 0;
+  if (owner == nullptr || owner->entity != entity.id) return;
+  Player& own = edit(*owner);
+  own.entity = 0;
+  own.last_viewpoint = viewpoint(entity);
+}
+
+// Not the position, which can be at the feet, in the very surface of a floor that blocks sight.
+Vec2 World::viewpoint(const Entity& entity) const {
+  const Vec2 at = position(entity);
+  const auto& shape = entity.alive() ? physics_.compound(entity.body) : entity.tombstone->shape;
+  if (game_->players.sight_blockers == 0 || !shape || shape->centre_of_mass == Vec2{}) return at;
+  const float angle = entity.alive() ? physics_.angle(entity.body) : entity.tombstone->body.angle;
+  return to_world({at, Rotation::of(angle)}, shape->centre_of_mass);
 }
 
 void World::set_owner(const Entity& entity, PlayerId owner) {

@@ -60,6 +60,7 @@ template void World::walk_match(Unpacker& walker);
 
 void World::update_hash() {
   for (Entity* entity : edited_) {
+    has_concealed_ = has_concealed_ || entity->visible_to != Visibility::kAll;
     Digest digest = digest_for(Domain::kEntity, entity->id);
     walk_identity(digest, const_cast<EntityIdentity&>(*entity->identity));
     walk_entity(digest, *entity, *game_);

@@ -53,6 +53,8 @@ struct Tombstone {
   BodyProperties body;
   Tick despawned = 0;
   bool awaited = false;  // it may still get a `collision_end`
+  /// Tells a server who saw it go. It is not saved or hashed.
+  std::shared_ptr<const CompoundShape> shape = nullptr;
 };
 
 /// The physics holds its pose, velocity and colliders, under the handle `body`.
