@@ -56,6 +56,7 @@ struct CustomEvent {
 struct ScriptErrorEvent {
   std::string message;
   std::string where;
+  std::vector<std::string> stack = {};  // innermost first; clients never get it
 };
 
 /// Something that happened in a tick.

@@ -56,7 +56,8 @@ class Machines {
   void run_bot_timers(const Player& bot);
 
   std::span<const MessageCost> message_costs() const { return message_budget_.costs(); }
-  const Scripts& scripts() const { return scripts_; }
+  const Budget& budget() const { return budget_; }
+  Scripts& scripts() { return scripts_; }
 
  private:
   /// One running machine.

@@ -50,6 +50,7 @@ class Budget {
     if (!spend(units)) fail();
   }
   bool exhausted() const { return left_ < 0; }
+  std::int64_t units() const { return units_; }
   std::int64_t spent() const { return units_ - left_; }
 
   /// Exhausts it because another limit was exceeded.
