@@ -27,6 +27,7 @@ struct EntityDef {
   std::optional<StateIndex> scope;       // a state of the match's machine
   std::optional<double> lifetime;        // seconds
   std::shared_ptr<const ControllerDef> controller;
+  bool fit = false;  // of a prefab: it takes the shape of the map object that places it
   Visibility visible_to = Visibility::kAll;
 
   friend bool operator==(const EntityDef&, const EntityDef&) = default;

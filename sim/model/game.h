@@ -10,6 +10,7 @@
 #include "sim/model/entity_list.h"
 #include "sim/model/joint_def.h"
 #include "sim/model/machine_def.h"
+#include "sim/model/map_def.h"
 #include "sim/model/value.h"
 
 namespace tickbox {
@@ -76,6 +77,7 @@ struct Game {
   std::map<std::string, EntityDef, std::less<>> prefabs;
   std::vector<MachineDef> machines;
   EntityList entities;  // the file's, then its maps'
+  std::vector<TileMapDef> maps;
   std::vector<NamedJointDef> joints;
   std::optional<std::uint32_t> match_machine;
   Value match_vars;

@@ -22,11 +22,8 @@ World::World(std::shared_ptr<const Game> game, std::uint64_t seed, const Value& 
       random_(seed),
       physics_(settings_),
       history_(game_->rewind > 0 ? ticks_in(game_->rewind, game_->tick_rate) : 0),
+      listed_ids_(game_->entities),
       index_(*game_) {
-  for (std::uint32_t i = 0; i < game_->entities.size(); ++i) {
-    const StateIndex scope = game_->entities.pattern_of(i).scope.value_or(0);
-    if (scope != 0) scoped_defs_[scope].push_back(i);
-  }
   for (const NamedJointDef& joint : game_->joints) {
     joints_by_name_.emplace(joint.a, &joint);
     joints_by_name_.emplace(joint.b, &joint);

@@ -17,10 +17,12 @@
 #include "sim/world/entity/entity_index.h"
 #include "sim/world/entity/entity_table.h"
 #include "sim/world/entity/images.h"
+#include "sim/world/entity/listed_ids.h"
 #include "sim/world/entity/pose_history.h"
 #include "sim/world/match.h"
 #include "sim/world/player_table.h"
 #include "sim/world/signal_queue.h"
+#include "sim/world/tile_changes.h"
 #include "sim/world/timer_queue.h"
 #include "sim/world/trigger_context.h"
 #include "sim/world/world_limits.h"
@@ -45,6 +47,8 @@ class World {
   Tick clock() const { return clock_; }
   const Physics& physics() const { return physics_; }
   const PoseHistory& history() const { return history_; }
+  const TileChanges& tile_changes() const { return tile_changes_; }
+  const ListedIds& listed_ids() const { return listed_ids_; }
   /// What the last tick spent of its physics budget, for profiling. It is not part of the state.
   const PhysicsBudget& last_physics_budget() const { return last_physics_budget_; }
   const Match& match() const { return match_; }
@@ -105,6 +109,7 @@ class World {
   /// For joints, and for the body of an entity that is being edited.
   Physics& physics() { return physics_; }
   Random& random() { return random_; }
+  TileChanges& tile_changes() { return tile_changes_; }
 
   // The tick: world.cpp.
 
@@ -145,6 +150,7 @@ class World {
   /// Spawns the game's entities of that scope, then the players'. Returns how many.
   std::size_t open_scope(StateIndex scope);
   void close_scope(StateIndex scope);
+  bool scope_is_open(std::optional<StateIndex> scope) const;
 
   /// Past the world's edge, the entity despawns.
   void teleport(const Entity& entity, Vec2 position);
@@ -225,7 +231,6 @@ class World {
   static Player& edit_hidden(const Player& player);
 
   void run_controllers();
-  bool scope_is_open(std::optional<StateIndex> scope) const;
 
   std::shared_ptr<const EntityIdentity> share_identity(const EntityIdentity& identity);
   Control& ensure_control(Entity& entity) const;
@@ -264,7 +269,6 @@ class World {
   PhysicsSettings settings_;
   WorldLimits limits_;
   InputBindings bindings_;
-  std::map<StateIndex, std::vector<std::uint32_t>> scoped_defs_;  // indices into `Game::entities`
   std::multimap<std::string_view, const NamedJointDef*> joints_by_name_;
 
   // The state.
@@ -280,6 +284,8 @@ class World {
   SignalQueue entity_signals_;
   SignalQueue match_signals_;
   PoseHistory history_;
+  ListedIds listed_ids_;
+  TileChanges tile_changes_;
 
   // Derived from the state.
   EntityIndex index_;

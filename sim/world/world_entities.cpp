@@ -25,21 +25,11 @@ std::optional<std::string> capacity_error(std::size_t living, EntityId last_id) 
   return std::nullopt;
 }
 
-/// An entity of the game, with its references turned from indices into ids. Entities with no scope
-/// get the first ids, and those of the scope that is opening follow `last_id`, each in their order.
-EntityDef linked_def(const EntityList& defs, std::size_t index, EntityId last_id,
-                     const std::map<StateIndex, std::vector<std::uint32_t>>& scoped) {
-  EntityDef def = defs[index];
+/// An entity of the game, with its references turned from indices into ids.
+EntityDef linked_def(EntityDef def, const ListedIds& ids) {
   replace_entities(def.vars, [&](EntityRef target) {
-    const auto count_before = [&](const std::vector<std::uint32_t>& indices) {
-      return static_cast<EntityId>(std::ranges::lower_bound(indices, target.id) - indices.begin());
-    };
-    if (const std::optional<StateIndex> scope = defs.pattern_of(target.id).scope) {
-      return EntityRef{last_id + 1 + count_before(scoped.at(*scope))};
-    }
-    EntityId id = target.id + 1;
-    for (const auto& entry : scoped) id -= count_before(entry.second);
-    return EntityRef{id};
+    const EntityId id = ids.id_of(target.id);
+    return id != 0 ? Value(EntityRef{id}) : Value();
   });
   return def;
 }
@@ -173,15 +163,16 @@ void World::despawn(const Entity& entity) {
 
 std::size_t World::open_scope(StateIndex scope) {
   const EntityId before = last_entity_id_;
+  listed_ids_.open(scope, before + 1);
   const auto spawn_def = [&](std::size_t index) {
-    spawn(linked_def(game_->entities, index, before, scoped_defs_));
+    spawn(linked_def(game_->entities[index], listed_ids_));
   };
   if (scope == 0) {
     for (std::size_t i = 0; i < game_->entities.size(); ++i) {
       if (game_->entities.pattern_of(i).scope.value_or(0) == 0) spawn_def(i);
     }
-  } else if (const auto defs = scoped_defs_.find(scope); defs != scoped_defs_.end()) {
-    for (const std::uint32_t def : defs->second) spawn_def(def);
+  } else {
+    for (const std::uint32_t def : listed_ids_.in_scope(scope)) spawn_def(def);
   }
   if (const EntityDef* prefab = player_prefab(); prefab != nullptr && prefab->scope == scope) {
     for (const Player* player : players()) {
@@ -194,6 +185,8 @@ std::size_t World::open_scope(StateIndex scope) {
 void World::close_scope(StateIndex scope) {
   for (const Entity* entity : index_.in_scope(scope).entries()) despawn(*entity);
   index_.compact_scope(scope);
+  listed_ids_.close(scope);
+  tile_changes_.close_scope(game_->maps, scope, stamp());
 }
 
 void World::teleport(const Entity& entity, Vec2 position) {

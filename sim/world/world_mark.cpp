@@ -45,6 +45,7 @@ void World::mark(WorldMark& into) {
   });
   physics_.mark(into.physics);
   history_.mark(into.history);
+  into.tile_changes = tile_changes_;
 
   into.despawned.clear();
   for (const Entity* entity : despawned_) into.despawned.push_back(entity->id);
@@ -123,6 +124,7 @@ void World::rewind(const WorldMark& mark) {
   rewind_entities(mark);
   physics_.rewind(mark.physics);
   history_.rewind(mark.history);
+  tile_changes_.rewind(mark.tile_changes, stamp());
 
   lifetimes_.copy_from(mark.lifetimes);
   totals_ = mark.totals;

@@ -30,7 +30,7 @@ std::uint64_t World::data_bytes() const {
 World::MemoryShares World::memory_shares() const {
   const Physics::Counts counts = physics_.counts();
   return {data_bytes(),
-          weight::kPiece * counts.pieces,
+          weight::kPiece * counts.pieces + tile_changes_.bytes(),
           weight::kEntity * (index_.size() + despawned_.size()) +
               weight::kMachine * index_.machine_count(),
           weight::kContact * counts.contacts,

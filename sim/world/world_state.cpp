@@ -24,6 +24,7 @@ void World::walk_match(Walker& walker) {
   walk_tick(walker, "clock", clock_);
   random_.walk(walker);
   walker.field("last_entity_id", last_entity_id_);
+  listed_ids_.walk(walker);
   players_.walk_used_ids(walker);
   if (match_.machine) walk_machine(walker, *match_.machine, *game_);
   walker.require(!match_.machine || match_.machine->machine == game_->match_machine,
@@ -88,7 +89,7 @@ void World::update_hash() {
   digest.field("entity_signals", entity_signals_.hash());
   digest.field("match_signals", match_signals_.hash());
   digest.field("history", history_.hash());
-  hash_ = digest.value() + totals_.digest() + physics_.hash();
+  hash_ = digest.value() + totals_.digest() + physics_.hash() + tile_changes_.hash();
 }
 
 void World::walk_entities(Archive& archive) {
@@ -151,6 +152,7 @@ void World::walk(Archive& archive) {
   archive.subject("physics");
   physics_.walk(archive);
   history_.walk(archive);
+  tile_changes_.walk(archive, game_->maps, tick_);
   if (archive.restoring()) finish_restore(archive);
 }
 

@@ -58,6 +58,7 @@ const FieldTable<EntityDraft>& entity_table() {
       {"scale", [](F f, D d) { d.def.body.scale = f.positive(kMaxScale); }},
       {"mirrored", [](F f, D d) { d.def.body.mirrored = f.boolean(); }},
       {"step_height", [](F f, D d) { d.def.body.step_height = f.real(0); }},
+      {"fit", [](F f, D d) { d.def.fit = f.boolean(); }},
       {"tags", read_tags},
       {"vars", [](F f, D d) { read_vars(f, d.def.vars); }},
       {"machine",
