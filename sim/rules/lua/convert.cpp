@@ -126,7 +126,7 @@ Value to_value(const Call& call, int index, int depth) {
 
 int push_value(const Call& call, const Value& value) {
   call.charge(cost::kValue);
-  std::visit(Copier{call}, value.data());
+  value.visit(Copier{call});
   return 1;
 }
 
