@@ -1,5 +1,6 @@
 tickbox_library(bots bots LINK tickbox_net tickbox_wire)
 target_link_libraries(tickbox_bots PRIVATE nlohmann_json::nlohmann_json)
+add_subdirectory(lint)
 add_subdirectory(viewer)
 add_subdirectory(cli)
 

@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(tickbox ${sources})
 target_link_libraries(tickbox PRIVATE
-  tickbox_bots tickbox_host tickbox_replay_routes tickbox_scenario tickbox_viewer
+  tickbox_bots tickbox_host tickbox_lint tickbox_replay_routes tickbox_scenario tickbox_viewer
   CLI11::CLI11 pugixml::pugixml)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS TICKBOX_VERSION="${PROJECT_VERSION}"
@@ -22,5 +22,7 @@ endfunction()
 
 build_in(kGameSchema ${PROJECT_SOURCE_DIR}/protocol/schema/game.schema.json)
 build_in(kScenarioSchema ${PROJECT_SOURCE_DIR}/protocol/schema/scenario.schema.json)
+build_in(kLuaDefinitions ${PROJECT_SOURCE_DIR}/tools/lua/tickbox.lua)
+build_in(kLuaSettings ${PROJECT_SOURCE_DIR}/tools/lua/luarc.json)
 build_in(kStarterGame ${CMAKE_CURRENT_SOURCE_DIR}/starter/game.json)
 build_in(kStarterScenario ${CMAKE_CURRENT_SOURCE_DIR}/starter/game.test.json)

@@ -2,7 +2,9 @@
 
 #include "protocol/game/load.h"
 #include "tools/cli/command.h"
+#include "tools/cli/game_paths.h"
 #include "tools/cli/output.h"
+#include "tools/lint/lint.h"
 
 namespace tickbox::cli {
 namespace {
@@ -22,14 +24,15 @@ void print_diagnostic_lines(std::string_view type, const std::vector<Diagnostic>
 class Check final : public Subcommand {
  public:
   void declare(Options& options) override {
-    options.list("GAME", games_, "Game files").required();
+    options.list("GAME", games_, "Game files, or folders with games under them").required();
     options.flag("--strict", strict_, "Fail on warnings too");
     options.example("tickbox check coins.json", "Check a game, with its scripts and maps");
+    options.example("tickbox check --strict .", "Every game here; a warning fails it, as for CI");
   }
 
   Exit run() override {
     Exit status = Exit::kDone;
-    for (const std::string& file : games_) {
+    for (const std::string& file : games_at(games_)) {
       if (!check(file)) status = Exit::kBadInput;
     }
     return status;
@@ -45,9 +48,10 @@ class Check final : public Subcommand {
       print_diagnostic_lines("error", error.diagnostics());
       return false;
     }
-    for (const Diagnostic& warning : loaded.warnings) print_warning(to_string(warning));
-    print_diagnostic_lines("warning", loaded.warnings);
-    if (strict_ && !loaded.warnings.empty()) return false;
+    const std::vector<Diagnostic> warnings = warnings_of(loaded);
+    for (const Diagnostic& warning : warnings) print_warning(to_string(warning));
+    print_diagnostic_lines("warning", warnings);
+    if (strict_ && !warnings.empty()) return false;
 
     std::string out;
     JsonWriter json(out);

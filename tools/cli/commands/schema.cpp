@@ -1,5 +1,5 @@
-#include "tools/cli/built_in_files.h"
 #include "tools/cli/command.h"
+#include "tools/cli/editor_files.h"
 #include "tools/cli/output.h"
 
 namespace tickbox::cli {
@@ -8,13 +8,18 @@ namespace {
 class Schema final : public Subcommand {
  public:
   void declare(Options& options) override {
-    options.choice("KIND", kind_, {"game", "scenario"}, "Which schema").required();
+    options
+        .choice("KIND", kind_, {"game", "include", "scenario", "lua"},
+                "A JSON Schema, or the Lua definitions")
+        .required();
     options.example("tickbox schema game > game.schema.json",
                     R"(Then name it in a game's "$schema", and editors complete the game)");
   }
 
   Exit run() override {
-    print(kind_ == "game" ? kGameSchema : kScenarioSchema);
+    for (const EditorFile& file : editor_files()) {
+      if (file.kind == kind_) print(file.text);
+    }
     return Exit::kDone;
   }
 

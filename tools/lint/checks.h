@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tools/lint/program.h"
+#include "tools/lint/report.h"
+
+namespace tickbox::lint {
+
+/// Globals, members and functions that do not exist.
+void check_names(const Program& program, Report& report);
+void check_redefinitions(const Program& program, Report& report);
+void check_tags(const Program& program, Report& report);
+void check_signals(const Program& program, Report& report);
+/// States that no rule reaches.
+void check_states(const Game& game, Report& report);
+/// Velocities that are given to static bodies.
+void check_static_bodies(const Program& program, Report& report);
+
+}  // namespace tickbox::lint

@@ -1,0 +1,22 @@
+#include "tools/lint/lint.h"
+
+#include "tools/lint/checks.h"
+
+namespace tickbox {
+
+std::vector<Diagnostic> warnings_of(const LoadedGame& game) {
+  const lint::Program program(*game.game);
+  lint::Report report(game);
+  lint::check_names(program, report);
+  lint::check_redefinitions(program, report);
+  lint::check_tags(program, report);
+  lint::check_signals(program, report);
+  lint::check_states(*game.game, report);
+  lint::check_static_bodies(program, report);
+
+  std::vector<Diagnostic> warnings = game.warnings;
+  for (Diagnostic& warning : report.finish()) warnings.push_back(std::move(warning));
+  return warnings;
+}
+
+}  // namespace tickbox
