@@ -41,7 +41,7 @@ class MapLoader {
     }
     if (!errors_.empty()) throw InputError(std::move(errors_));
     for (const auto& [index, node] : instances_) link_references(entities_[index], node);
-    return {std::move(entities_), warnings_.take()};
+    return {std::move(entities_), {}, warnings_.take()};
   }
 
  private:

@@ -20,6 +20,7 @@ struct MapDef {
 struct LoadedMap {
   /// Scenery and prefab instances, in the order of the layers. Several may have one name.
   std::vector<EntityDef> entities;
+  TileMapDef tiles;
   std::vector<Diagnostic> warnings;
 };
 
