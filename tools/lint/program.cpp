@@ -24,8 +24,15 @@ Program::Program(const Game& game) : game_(game), users_(game.machines.size()) {
   });
 
   if (game.match_machine) users_[*game.match_machine].match = true;
-  for (const auto& prefab : game.prefabs) add_user(prefab.second);
-  for (const EntityDef& entity : game.entities.patterns()) add_user(entity);
+  for (const auto& prefab : game.prefabs) add_definition(prefab.second);
+  for (const EntityDef& entity : game.entities.patterns()) add_definition(entity);
+  for (const TileMapDef& map : game.maps) {
+    for (const TileLayerDef& layer : map.layers) {
+      for (const TileDef& tile : layer.tiles) {
+        if (tile.entity) add_definition(*tile.entity);
+      }
+    }
+  }
 }
 
 void Program::add(const Script& script, std::string_view source,
@@ -35,7 +42,8 @@ void Program::add(const Script& script, std::string_view source,
   chunks_.push_back({&script, machine, globals_->trace(source)});
 }
 
-void Program::add_user(const EntityDef& entity) {
+void Program::add_definition(const EntityDef& entity) {
+  definitions_.push_back(&entity);
   if (!entity.machine) return;
   users_[*entity.machine].entity = true;
   users_[*entity.machine].moving_entity |= entity.body.kind != BodyKind::kStatic;

@@ -31,6 +31,8 @@ class Program {
   const Game& game() const { return game_; }
   /// There are none unless there is a chunk.
   const Globals& globals() const { return *globals_; }
+  /// Every prefab, pattern of the first entities, and tile that is an entity.
+  const std::vector<const EntityDef*>& definitions() const { return definitions_; }
   const MachineUsers& users_of(std::uint32_t machine) const { return users_[machine]; }
 
   template <class Visit>
@@ -59,11 +61,12 @@ class Program {
 
  private:
   void add(const Script& script, std::string_view source, std::optional<std::uint32_t> machine);
-  void add_user(const EntityDef& entity);
+  void add_definition(const EntityDef& entity);
 
   const Game& game_;
   std::optional<Globals> globals_;
   std::vector<Chunk> chunks_;
+  std::vector<const EntityDef*> definitions_;
   std::vector<MachineUsers> users_;
   Names written_keys_;
   Names read_keys_;

@@ -26,20 +26,16 @@ std::vector<std::string_view> ignored_keys(const BodyDef& body, const BodyDef& b
 }
 
 /// A prefab may hold a velocity for those that start from it and have another body.
-Names prefabs_that_may_move(const Game& game, const Value& prefabs) {
+Names prefabs_that_may_move(const Program& program, const Value& prefabs) {
   Names moving;
-  const auto add_bases = [&](const EntityDef& entity) {
-    if (entity.body.kind == BodyKind::kStatic) return;
-    const Value* fields = prefabs.find(entity.prefab);
-    while (fields != nullptr) {
-      const Value* base = fields->find("prefab");
-      fields = base != nullptr ? prefabs.find(*base->as<std::string>()) : nullptr;
-      if (fields != nullptr) moving.insert(*base->as<std::string>());
+  for (const EntityDef* entity : program.definitions()) {
+    if (entity->body.kind == BodyKind::kStatic || entity->prefab.empty()) continue;
+    for (const std::string* name = &entity->prefab; name != nullptr;) {
+      moving.insert(*name);
+      const Value* base = prefabs.find(*name)->find("prefab");
+      name = base != nullptr ? base->as<std::string>() : nullptr;
     }
-    moving.insert(entity.prefab);
-  };
-  for (const auto& prefab : game.prefabs) add_bases(prefab.second);
-  for (const EntityDef& entity : game.entities.patterns()) add_bases(entity);
+  }
   return moving;
 }
 
@@ -49,7 +45,7 @@ void check_static_prefabs(const Program& program, Report& report) {
   for (const auto& [name, prefab] : program.game().prefabs) {
     for (const std::string_view key : ignored_keys(prefab.body)) {
       const Value& prefabs = *report.document().root().find("prefabs");
-      if (!moving) moving = prefabs_that_may_move(program.game(), prefabs);
+      if (!moving) moving = prefabs_that_may_move(program, prefabs);
       if (prefabs.find(name)->find(key) == nullptr || moving->contains(name)) continue;
       report.warn("prefabs." + name + '.' + std::string(key), ignored_on_static(key));
     }

@@ -16,15 +16,13 @@ void add_tags_in_vars(const Value& value, bool is_in_tags, NameSet& tags) {
   }
 }
 
-void add_tags_in_files(const Game& game, NameSet& tags) {
-  const auto add_entity = [&tags](const EntityDef& entity) {
-    for (const std::string& tag : entity.tags) tags.add(Text{tag});
-    add_tags_in_vars(entity.vars, false, tags);
-  };
-  for (const auto& prefab : game.prefabs) add_entity(prefab.second);
-  for (const EntityDef& entity : game.entities.patterns()) add_entity(entity);
-  add_tags_in_vars(game.match_vars, false, tags);
-  add_tags_in_vars(game.players.vars, false, tags);
+void add_tags_in_files(const Program& program, NameSet& tags) {
+  for (const EntityDef* entity : program.definitions()) {
+    for (const std::string& tag : entity->tags) tags.add(Text{tag});
+    add_tags_in_vars(entity->vars, false, tags);
+  }
+  add_tags_in_vars(program.game().match_vars, false, tags);
+  add_tags_in_vars(program.game().players.vars, false, tags);
 }
 
 /// Any table with the key `tags` may become the fields of a spawn.
@@ -56,7 +54,7 @@ TermPtr tag_asked_for(const Program& program, const CallSite& call) {
 
 void check_tags(const Program& program, Report& report) {
   NameSet tags;
-  add_tags_in_files(program.game(), tags);
+  add_tags_in_files(program, tags);
   add_tags_in_lua(program, tags);
   const auto message = [&tags](const std::string& tag) {
     return "nothing has the tag " + in_quotes(tag) + suggestion(tag, tags.exact());
