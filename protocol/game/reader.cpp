@@ -183,14 +183,21 @@ void GameReader::read_map(const Field& fields) {
   with_named_file(fields.required("file"), [&](const std::string& path) {
     map.file = path;
     LoadedMap loaded = load_map(map, game_, files_);
-    append_new(warnings_, loaded.warnings);
+    if (warnings_.size() < kMaxFieldErrors) append_new(warnings_, loaded.warnings);
     for (EntityDef& entity : loaded.entities) {
       // A copy in Tiled has the name of its original, and an instance that of its template.
       if (holder_of_name(entity) != nullptr) entity.name.clear();
+      if (is_kept_for_a_player(entity.name)) {
+        append_new(warnings_, {{path, 0, "",
+                                "the object " + in_quotes(entity.name) +
+                                    " gets no name: that one is kept for a player's entity"}});
+        entity.name.clear();
+      }
       if (!entity.name.empty())
         name_holders_.emplace(entity.name, NameHolder{entity.scope.value_or(0)});
       game_.entities.add(std::move(entity));
     }
+    game_.maps.push_back(std::move(loaded.tiles));
   });
   if (game_.entities.size() > kMaxEntities) fields.fail("passes the limit of 1000000 entities");
 }

@@ -43,6 +43,7 @@ class GameReader {
   void add_entity(std::size_t index, const Field& fields);
   void claim_name(std::size_t index, const Field& fields, const EntityDef& entity);
   const NameHolder* holder_of_name(const EntityDef& entity) const;
+  bool is_kept_for_a_player(std::string_view name) const;
   void share_colliders(Colliders& colliders);
   void read_maps(const Field& list);
   void read_map(const Field& fields);

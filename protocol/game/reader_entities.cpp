@@ -88,8 +88,12 @@ void GameReader::share_colliders(Colliders& colliders) {
   if (*first == *colliders) colliders = first;
 }
 
+bool GameReader::is_kept_for_a_player(std::string_view name) const {
+  return !game_.players.prefab.empty() && is_player_entity_name(name);
+}
+
 void GameReader::claim_name(std::size_t index, const Field& fields, const EntityDef& entity) {
-  if (!game_.players.prefab.empty() && is_player_entity_name(entity.name)) {
+  if (is_kept_for_a_player(entity.name)) {
     fields.report("the name " + in_quotes(entity.name) + " is kept for a player's entity");
   }
   if (const NameHolder* holder = holder_of_name(entity)) {
