@@ -65,7 +65,9 @@ ClosestPoint closest_on_core(const ConvexView& view, Vec2 point) {
     return {outside ? best.distance : height, view.normals[top], top, best.along};
   }
   for (std::uint32_t i = 0; i < view.count; ++i) {
-    if (i == top || (outside && plane_distance(view, i, point) <= 0)) continue;
+    // Rounding can put the point behind an edge that is nearly in line with the top one.
+    const bool in_line = dot(view.normals[i], view.normals[top]) > 0.999F;
+    if (i == top || (outside && !in_line && plane_distance(view, i, point) <= 0)) continue;
     const ClosestPoint candidate = closest_on_edge(view, i, point);
     if (candidate.distance < best.distance) best = candidate;
   }
