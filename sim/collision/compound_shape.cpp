@@ -189,6 +189,13 @@ std::optional<std::string> prepare_shape(ColliderDef& collider, PhysicsBudget& b
   return std::nullopt;
 }
 
+PieceRange pieces_of_collider(std::span<const ColliderDef> colliders, std::uint32_t index) {
+  std::size_t first = 0;
+  for (const ColliderDef& earlier : colliders.first(index)) first += cores_of(earlier).size();
+  return {static_cast<std::uint32_t>(first),
+          static_cast<std::uint32_t>(cores_of(colliders[index]).size())};
+}
+
 ColliderDef mirror_image(ColliderDef collider) {
   // Unlike -x, this never gives a negative zero.
   const auto flip = [](float& x) { x = 0 - x; };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,12 @@ struct CompoundShape {
 std::optional<std::string> prepare_shape(ColliderDef& collider, PhysicsBudget& budget);
 /// With no limit on the work.
 std::optional<std::string> prepare_shape(ColliderDef& collider);
+
+struct PieceRange {
+  std::uint32_t first = 0;  // a `Piece::number`
+  std::uint32_t count = 0;
+};
+PieceRange pieces_of_collider(std::span<const ColliderDef> colliders, std::uint32_t index);
 
 /// The collider, flipped about its body's y axis.
 ColliderDef mirror_image(ColliderDef collider);

@@ -17,8 +17,9 @@ using ProxyId = std::uint32_t;
 struct alignas(32) Proxy {
   const Piece* piece = nullptr;
   Slot body = 0;
-  /// Serials increase with the entity's id, then with the piece's index in its shape. They are
-  /// saved, and they set the order in which pairs are visited.
+  /// Serials increase with the entity's id, then with the piece's index in its shape, but a body
+  /// that gains pieces takes new ones. They are saved, and they set the order in which pairs are
+  /// visited.
   std::uint32_t serial = 0;
   Filter filter;
   float max_extent = 0;  // see SweptShape

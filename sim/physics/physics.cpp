@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "sim/physics/contact/contact_edit.h"
 #include "sim/physics/physics_impl.h"
 #include "sim/physics/step/body_edit.h"
 
@@ -21,6 +22,18 @@ void edit_body(PhysicsState& state, Slot slot, Vec2 position, float angle, Chang
   insert_body(state, slot, position, angle);
 }
 
+/// A collision that was solid and is now a sensor's, or the reverse, ends and begins anew.
+void end_changed_collisions(PhysicsState& state, std::vector<CollisionEvent>& ends) {
+  const auto has_changed = [&](const Contact& contact) {
+    const Piece* a = state.piece_of(contact.a, contact.serial_a());
+    const Piece* b = state.piece_of(contact.b, contact.serial_b());
+    return a != nullptr && b != nullptr && contact.sensor != (a->sensor || b->sensor);
+  };
+  state.budget.spend(Work::kContacts, state.contacts.size());
+  end_contacts(state.contacts, state.events, has_changed, ends);
+  state.budget.spend(Work::kContacts, price::kCollisionEvent * ends.size());
+}
+
 }  // namespace
 
 Physics::Physics(const PhysicsSettings& settings) : impl_(std::make_unique<Impl>(settings)) {}
@@ -35,8 +48,18 @@ BodyHandle Physics::create(EntityId entity, const BodyDef& def) {
 void Physics::destroy(BodyHandle body) { destroy_body(impl_->state, impl_->slot(body)); }
 
 std::span<const CollisionEvent> Physics::step() {
+  PhysicsState& state = impl_->state;
+  std::vector<CollisionEvent>& merged = impl_->merged_events;
+  merged.clear();
+  if (std::exchange(state.sensors_changed, false)) end_changed_collisions(state, merged);
   impl_->stepper.tick();
-  return impl_->state.events.all();
+
+  const std::span<const CollisionEvent> events = state.events.all();
+  const auto in_order = [](const CollisionEvent& event) { return event.a < event.b; };
+  if (merged.empty() && std::all_of(events.begin(), events.end(), in_order)) return events;
+  merged.insert(merged.end(), events.begin(), events.end());
+  put_in_id_order(merged);
+  return merged;
 }
 
 std::span<const EntityId> Physics::moved() const { return impl_->stepper.moved(); }
@@ -46,7 +69,7 @@ PhysicsBudget& Physics::budget() const { return impl_->state.budget; }
 
 Physics::Counts Physics::counts() const {
   const PhysicsState& state = impl_->state;
-  return {state.broad_phase.size(), state.contacts.size(), state.joints.size()};
+  return {static_cast<std::size_t>(state.piece_weight), state.contacts.size(), state.joints.size()};
 }
 
 BodyKind Physics::kind(BodyHandle body) const { return impl_->sim(body).kind; }
@@ -73,7 +96,9 @@ Filter Physics::filter(BodyHandle body, std::uint32_t collider) const {
 void Physics::teleport(BodyHandle body, Vec2 position) {
   if (position == this->position(body)) return;
   edit_body(impl_->state, body.slot, position, angle(body), [&] {
-    if (Character* moved = character(body)) moved->may_overlap = true;
+    if (Character* moved = character(body)) {
+      moved->may_overlap = true;
+    }
   });
 }
 
@@ -88,17 +113,6 @@ void Physics::set_velocity(BodyHandle body, Vec2 velocity) {
 
 void Physics::set_angular_velocity(BodyHandle body, float angular_velocity) {
   set_body_velocity(impl_->state, body.slot, velocity(body), angular_velocity);
-}
-
-void Physics::set_scale(BodyHandle body, float scale) {
-  if (scale == compound(body)->scale) return;
-  budget().charge(Work::kEdits, price::kShapePoint * points_in(compound(body)->colliders));
-  edit_body(impl_->state, body.slot, position(body), angle(body), [&] {
-    ShapeCache& shapes = impl_->state.shapes;
-    const SharedShape* resized =
-        shapes.acquire(compound(body)->colliders, scale, compound(body)->mirrored);
-    shapes.release(std::exchange(impl_->config(body).shape, resized));
-  });
 }
 
 void Physics::set_layer(BodyHandle body, LayerBits layer) {

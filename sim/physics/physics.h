@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/collision/compound_shape.h"
+#include "sim/collision/shape_cast.h"
 #include "sim/model/body_def.h"
 #include "sim/model/collision_event.h"
 #include "sim/model/joint_def.h"
@@ -26,11 +27,24 @@ struct BodyHandle {
   explicit operator bool() const { return generation != 0; }
 };
 
-struct BodyHit {
-  EntityId entity = 0;
-  Vec2 point;
-  Vec2 normal;
-  float distance = 0;
+struct PosedBody {
+  BodyHandle body;
+  Pose pose;
+};
+
+/// What a query sees.
+struct QueryScope {
+  /// The colliders with one of these layers.
+  QueryScope(LayerBits layers = kAllLayers)
+      : mask(layers) {}  // NOLINT(*-explicit-*): a mask is a scope
+  QueryScope(LayerBits layers, std::span<const EntityId> left_out,
+             std::optional<std::span<const PosedBody>> posed)
+      : mask(layers), except(left_out), moving(posed) {}
+
+  LayerBits mask;
+  std::span<const EntityId> except;  // in id order
+  /// If set, it sees the static bodies and these, in these poses, and no others.
+  std::optional<std::span<const PosedBody>> moving;
 };
 
 struct PhysicsMark;
@@ -57,13 +71,13 @@ class Physics {
   /// The bodies that the last step carried past the world's edge, in id order.
   std::span<const EntityId> escaped() const;
 
-  /// Pays for everything here. Once it is exhausted, `step` stops short, and `create`, the two
+  /// Pays for everything here. Once it is exhausted, `step` stops short, and `create`, the
   /// queries and the writes of a pose, shape or filter do nothing: all throw LimitExceeded. It
   /// has no limit until the caller replaces it.
   PhysicsBudget& budget() const;
 
   struct Counts {
-    std::size_t pieces = 0;
+    std::size_t pieces = 0;  // see `BodyConfig::weight`
     std::size_t contacts = 0;
     std::size_t joints = 0;
   };
@@ -80,6 +94,8 @@ class Physics {
   const std::shared_ptr<const CompoundShape>& compound(BodyHandle body) const;
   /// Returns a collider's current layer and mask.
   Filter filter(BodyHandle body, std::uint32_t collider) const;
+  /// Returns its colliders with their current layers and masks, which may take a copy.
+  Colliders colliders(BodyHandle body) const;
 
   // A write that changes nothing leaves a sleeping body asleep.
   void teleport(BodyHandle body, Vec2 position);
@@ -87,6 +103,10 @@ class Physics {
   void set_velocity(BodyHandle body, Vec2 velocity);
   void set_angular_velocity(BodyHandle body, float angular_velocity);
   void set_scale(BodyHandle body, float scale);
+  void set_mirrored(BodyHandle body, bool mirrored);
+  /// Replaces one collider by another, whose shape must be valid. The next step ends or begins only
+  /// the collisions that all the edits since the last one have made or broken.
+  void set_collider(BodyHandle body, std::uint32_t index, ColliderDef def);
   /// These two apply to every collider of the body.
   void set_layer(BodyHandle body, LayerBits layer);
   void set_mask(BodyHandle body, LayerBits mask);
@@ -108,12 +128,20 @@ class Physics {
   /// Returns the body's joints in id order.
   std::vector<JointId> joints_of(BodyHandle body) const;
 
-  /// Returns the nearest collider with a layer in `mask` that the ray enters. The lowest id wins a
-  /// tie.
-  std::optional<BodyHit> raycast(Vec2 from, Vec2 to, LayerBits mask,
-                                 bool static_only = false) const;
-  /// The entities with a collider in the circle and a layer in `mask`, in id order.
-  std::vector<EntityId> overlap(Vec2 centre, float radius, LayerBits mask) const;
+  /// Returns the nearest collider that the ray enters. The lowest id wins a tie.
+  std::optional<BodyHit> raycast(Vec2 from, Vec2 to, const QueryScope& scope) const;
+  std::optional<BodyHit> raycast(Vec2 from, Vec2 to, LayerBits mask, bool static_only) const {
+    return raycast(from, to,
+                   static_only ? QueryScope(mask, {}, std::span<const PosedBody>()) : mask);
+  }
+  /// Returns the first hit of a shape that is moved without turning. See ShapeCast.
+  std::optional<BodyHit> cast(const Convex& shape, const Pose& from, Vec2 to,
+                              const QueryScope& scope) const;
+  /// The entities with a collider in the circle or on its edge, in id order.
+  std::vector<EntityId> overlap(Vec2 centre, float radius, const QueryScope& scope) const;
+  /// The entities with a collider that overlaps the shape, in id order. Touching is not enough.
+  std::vector<EntityId> overlap(const CompoundShape& shape, const Pose& pose,
+                                const QueryScope& scope) const;
   /// The living entities with which a collision has begun and not ended, in id order.
   std::vector<EntityId> touching(BodyHandle body) const;
 

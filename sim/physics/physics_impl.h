@@ -12,6 +12,7 @@ struct Physics::Impl {
 
   PhysicsState state;
   Stepper stepper{state};
+  std::vector<CollisionEvent> merged_events;  // of the last step, if edits have added to them
 
   Slot slot(BodyHandle body) const {
     assert(state.bodies.sims[body.slot].entity != 0 &&

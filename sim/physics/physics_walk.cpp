@@ -20,6 +20,7 @@ void walk_counters(Walker& walker, PhysicsState& state) {
   walker.subject("physics");
   walker.field("next_serial", state.next_serial);
   walker.field("steps_taken", state.steps_taken);
+  if (walker.version() >= 2) walker.field("sensors_changed", state.sensors_changed);
 }
 
 /// No definition has a number above kMaxMagnitude. A larger one would overflow a shape's area and
@@ -43,8 +44,8 @@ void walk_shape(Archive& archive, SavedShape& compound) {
 
   archive.require(compound.scale > 0 && compound.scale <= kMaxScale, "a scale is out of range");
   for (ColliderDef& collider : colliders) {
-    archive.require(collider.shape <= ShapeKind::kChain && has_sane_size(collider) &&
-                        !prepare_shape(collider) && collider.friction >= 0 && collider.density >= 0,
+    archive.require(has_sane_size(collider) && !prepare_shape(collider) && collider.friction >= 0 &&
+                        collider.density >= 0,
                     "a collider is not valid");
   }
   compound.colliders = std::make_shared<const std::vector<ColliderDef>>(std::move(colliders));
@@ -59,6 +60,11 @@ class StateWalk {
     for (std::size_t i = 0; i < count; ++i) {
       slots_.push_back(archive_.restoring() ? allocate_slot(state_.bodies) : listed[i].body.slot);
       walk_body(slots_.back());
+    }
+    std::sort(serial_ranges_.begin(), serial_ranges_.end());
+    for (std::size_t i = 1; i < serial_ranges_.size(); ++i) {
+      archive_.require(serial_ranges_[i] >> 32 >= (serial_ranges_[i - 1] & UINT32_MAX),
+                       "two bodies share a piece");
     }
   }
 
@@ -141,8 +147,7 @@ class StateWalk {
     BodyMotion& motion = state_.bodies.motion[slot];
     const std::uint64_t serials_end =
         std::uint64_t{config.first_serial} + state_.serials(slot).count;
-    archive_.require(sim.entity > last_entity_ && config.first_serial >= least_serial_ &&
-                         serials_end <= state_.next_serial,
+    archive_.require(sim.entity > last_entity_ && serials_end <= state_.next_serial,
                      "bodies are out of order");
     archive_.require(sim.kind <= BodyKind::kCharacter && (sim.dynamic() || !sim.bullet) &&
                          sim.kind != (awake ? BodyKind::kStatic : BodyKind::kCharacter) &&
@@ -155,12 +160,16 @@ class StateWalk {
                                     motion.velocity)),
                      "a body is out of bounds");
     last_entity_ = sim.entity;
-    least_serial_ = serials_end;
+    if (serials_end > config.first_serial) {
+      serial_ranges_.push_back(
+          pair_key(config.first_serial, static_cast<std::uint32_t>(serials_end)));
+    }
 
     motion.rotation = Rotation::of(motion.angle);
     update_derived(state_, slot);
     if (awake) add_to_awake_set(state_, slot);
     add_proxies(state_, slot);
+    state_.piece_weight += config.weight();
     if (!awake) state_.resting_hash += state_.digest(slot);
     if (config.force != Vec2{}) state_.forced.push_back(slot);
   }
@@ -171,9 +180,16 @@ class StateWalk {
       if (side.body == 0) return;
       const SerialRange serials = state_.serials(side.body);
       archive_.require(serial - serials.first < serials.count, "a contact names no piece");
+      const Piece* piece = state_.piece_of(side, serial);
+      archive_.require(
+          side.collider < state_.bodies.configs[side.body].shape->compound->colliders->size() &&
+              (piece == nullptr || piece->collider == side.collider),
+          "a contact names the wrong collider");
     };
-    archive_.require(0 < contact.a.entity && contact.a.entity < contact.b.entity,
-                     "a contact's entities are out of order");
+    archive_.require(contact.a.entity != 0 && contact.b.entity != 0 &&
+                         contact.a.entity != contact.b.entity &&
+                         contact.serial_a() < contact.serial_b(),
+                     "a contact's sides are out of order");
     find(contact.a, contact.serial_a());
     find(contact.b, contact.serial_b());
 
@@ -195,7 +211,7 @@ class StateWalk {
   std::map<std::string, std::size_t> numbers_by_contents_;
   std::map<const CompoundShape*, std::size_t> numbers_by_address_;  // only saves work
   EntityId last_entity_ = 0;
-  std::uint64_t least_serial_ = 0;
+  std::vector<std::uint64_t> serial_ranges_;  // of the restored bodies: the first, then the end
 };
 
 }  // namespace

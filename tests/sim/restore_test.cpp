@@ -27,6 +27,7 @@ void expect_same_colliders(const Simulation& a, const Simulation& b) {
     ASSERT_TRUE((first.colliders ? *first.colliders : none) ==
                 (second.colliders ? *second.colliders : none))
         << "entity " << entity->id;
+    ASSERT_EQ(first.mirrored, second.mirrored) << "entity " << entity->id;
     ASSERT_EQ(first.scale, second.scale) << "entity " << entity->id;
   }
 }

@@ -7,6 +7,7 @@
 // Neither these nor `_initialize` may call an import.
 
 #include <array>
+#include <cmath>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -34,6 +35,9 @@ std::unique_ptr<Run> run;
 std::array<char, 64> name;
 std::array<float, 3> pose;
 
+/// For a parameter that an older caller leaves out.
+float or_zero(float given) { return std::isnan(given) ? 0 : given; }
+
 }  // namespace
 
 extern "C" {
@@ -48,7 +52,8 @@ void add_point(float x, float y) { run->points.push_back({x, y}); }
 /// Takes the points that were added since the last one. `shape` is a ShapeKind.
 void add_collider(int shape, float width, float height, float radius, float x, float y, float angle,
                   bool sensor, float one_way_x, float one_way_y, float density, float friction,
-                  float restitution, LayerBits layer, LayerBits mask) {
+                  float restitution, LayerBits layer, LayerBits mask, float surface_x,
+                  float surface_y) {
   run->colliders.push_back({.shape = static_cast<ShapeKind>(shape),
                             .size = {width, height},
                             .radius = radius,
@@ -60,14 +65,15 @@ void add_collider(int shape, float width, float height, float radius, float x, f
                             .density = density,
                             .friction = friction,
                             .restitution = restitution,
-                            .filter = {layer, mask}});
+                            .filter = {layer, mask},
+                            .surface_velocity = {or_zero(surface_x), or_zero(surface_y)}});
 }
 
 /// Takes the colliders that were added since the last one. `kind` is a BodyKind.
 void add_body(EntityId entity, int kind, float x, float y, float angle, float velocity_x,
               float velocity_y, float angular_velocity, float scale, float mass,
-              bool fixed_rotation, float linear_damping, float angular_damping,
-              float gravity_scale) {
+              bool fixed_rotation, float linear_damping, float angular_damping, float gravity_scale,
+              float step_height) {
   const BodyDef body{.kind = static_cast<BodyKind>(kind),
                      .fixed_rotation = fixed_rotation,
                      .position = {x, y},
@@ -80,7 +86,8 @@ void add_body(EntityId entity, int kind, float x, float y, float angle, float ve
                      .mass = mass,
                      .scale = scale,
                      .colliders = std::make_shared<const std::vector<ColliderDef>>(
-                         std::exchange(run->colliders, {}))};
+                         std::exchange(run->colliders, {})),
+                     .step_height = or_zero(step_height)};
   run->last_body = run->physics.create(entity, body);
 }
 

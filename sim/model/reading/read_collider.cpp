@@ -1,8 +1,9 @@
+#include "sim/model/reading/read_collider.h"
+
 #include <algorithm>
 #include <set>
 
 #include "sim/model/reading/field_table.h"
-#include "sim/model/reading/read_entity.h"
 
 namespace tickbox {
 namespace {
@@ -75,7 +76,7 @@ const FieldTable<ColliderDraft>& collider_table() {
   return table;
 }
 
-ShapeKind shape_of(const Field& fields) {
+std::optional<ShapeKind> shape_among(const Field& fields) {
   std::optional<std::size_t> shape;
   for (std::size_t i = 0; i < std::size(kShapeNames); ++i) {
     if (!fields.find(kShapeNames[i])) continue;
@@ -85,22 +86,30 @@ ShapeKind shape_of(const Field& fields) {
     }
     shape = i;
   }
-  if (!shape) fields.fail("a collider needs a shape: box, circle, capsule, polygon or chain");
-  return static_cast<ShapeKind>(*shape);
+  return shape ? std::optional(static_cast<ShapeKind>(*shape)) : std::nullopt;
+}
+
+std::string_view shape_key(ShapeKind shape) { return kShapeNames[static_cast<std::size_t>(shape)]; }
+
+ColliderDraft draft_of(ColliderDef def, const Game& game) {
+  return {game, 2 * kWorldRadiusMeters * game.units_per_meter, std::move(def)};
+}
+
+void check_shape(ColliderDef& def, const Field& shape, const EntityContext& context) {
+  if (context.prepare_shape == nullptr) return;
+  if (std::optional<std::string> fault = context.prepare_shape(def)) shape.fail(std::move(*fault));
 }
 
 ColliderDef read_collider(const Field& fields, const EntityContext& context) {
   const Game& game = context.game;
-  ColliderDraft draft{game, 2 * kWorldRadiusMeters * game.units_per_meter, {}};
+  ColliderDraft draft = draft_of({}, game);
   if (!read_fields(fields, collider_table(), draft)) return {};
   ColliderDef& def = draft.def;
-  def.shape = shape_of(fields);
+  const std::optional<ShapeKind> shape = shape_among(fields);
+  if (!shape) fields.fail("a collider needs a shape: box, circle, capsule, polygon or chain");
+  def.shape = *shape;
   if (!draft.has_mask) def.filter.mask = default_mask(def.filter.layer, game);
-  if (context.prepare_shape != nullptr) {
-    if (std::optional<std::string> fault = context.prepare_shape(def)) {
-      fields.required(kShapeNames[static_cast<std::size_t>(def.shape)]).fail(std::move(*fault));
-    }
-  }
+  check_shape(def, fields.required(shape_key(def.shape)), context);
   return std::move(def);
 }
 
@@ -115,6 +124,40 @@ LayerBits read_layer_name(const Field& field, const Game& game) {
 }  // namespace
 
 std::vector<std::string_view> collider_keys() { return names_of(collider_table()); }
+
+void set_collider_field(ColliderDef& collider, std::string_view key, const Field& value,
+                        const EntityContext& context) {
+  ColliderDraft draft = draft_of(std::move(collider), context.game);
+  ColliderDef& def = draft.def;
+  const auto* shape = std::ranges::find(kShapeNames, key);
+  const bool is_shape = shape != std::end(kShapeNames);
+  if (is_shape) {
+    def.shape = static_cast<ShapeKind>(shape - std::begin(kShapeNames));
+    def.size = {};
+    def.radius = 0;
+    def.points.clear();
+    def.parts = {};
+  }
+  if (value.value().is_null() && key == "one_way") {
+    def.one_way = {};
+  } else if (value.value().is_null() && key == "mask") {
+    def.filter.mask = default_mask(def.filter.layer, context.game);
+  } else {
+    for (const FieldRow<ColliderDraft>& row : collider_table()) {
+      if (row.name == key) row.read(value, draft);
+    }
+  }
+  if (is_shape) check_shape(def, value, context);
+  collider = std::move(def);
+}
+
+std::optional<ColliderDef> read_shape(const Field& fields, const EntityContext& context) {
+  const std::optional<ShapeKind> shape = shape_among(fields);
+  if (!shape) return std::nullopt;
+  ColliderDef collider;
+  set_collider_field(collider, shape_key(*shape), fields.required(shape_key(*shape)), context);
+  return collider;
+}
 
 LayerBits read_layers(const Field& field, const Game& game) {
   if (number_in(field.value())) return static_cast<LayerBits>(field.integer(0, kAllLayers));

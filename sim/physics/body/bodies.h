@@ -47,6 +47,7 @@ struct BodyConfig {
   std::uint32_t generation = 0;
   Slot next_free = 0;  // in a free slot
   bool fixed_rotation = false;
+  bool own_colliders = false;      // one has been edited, so the list is no longer shared
   std::optional<LayerBits> layer;  // replaces that of every collider
   std::optional<LayerBits> mask;
   float mass_override = 0;
@@ -59,6 +60,11 @@ struct BodyConfig {
   /// The piece that has this serial, which must be enabled.
   const Piece& piece(std::uint32_t serial) const {
     return *shape->compound->find_piece(serial - first_serial);
+  }
+  /// What its colliders count for in memory, in pieces.
+  std::size_t weight() const {
+    const CompoundShape& compound = *shape->compound;
+    return compound.numbered_pieces + (own_colliders ? points_in(compound.colliders) : 0);
   }
   float mass() const {
     if (mass_override > 0) return mass_override;
@@ -112,6 +118,7 @@ void walk(Walker& walker, BodySim& sim, BodyConfig& config) {
   walker.field("angular_damping", config.angular_damping);
   walker.field("gravity_scale", config.gravity_scale);
   walker.field("force", config.force);
+  if (walker.version() >= 2) walker.field("own_colliders", config.own_colliders);
 }
 
 }  // namespace tickbox

@@ -15,7 +15,7 @@ const SharedShape* ShapeCache::acquire(const Colliders& colliders, float scale, 
   if (shared.ref_count++ == 0) {
     shared.compound =
         std::make_shared<const CompoundShape>(make_compound_shape(colliders, scale, mirrored));
-    std::vector<ColliderDef> listed = colliders ? *colliders : std::vector<ColliderDef>{};
+    Colliders listed = colliders;
     Digest digest(0);
     digest.field("scale", scale);
     digest.field("mirrored", mirrored);

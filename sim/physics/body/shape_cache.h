@@ -35,6 +35,7 @@ template <class Walker>
 void walk(Walker& walker, std::vector<ColliderDef>& colliders) {
   walk_list(walker, "colliders", colliders, [&](ColliderDef& collider) {
     walker.field("shape", collider.shape);
+    walker.require(collider.shape <= ShapeKind::kChain, "a collider is not valid");
     walker.field("size", collider.size);
     walker.field("radius", collider.radius);
     walk_list(walker, "points", collider.points, [&](Vec2& at) { walker.field("point", at); });
@@ -52,6 +53,16 @@ void walk(Walker& walker, std::vector<ColliderDef>& colliders) {
     walker.field("enabled", collider.enabled);
     walker.field("name", collider.name);
   });
+}
+
+/// Only a restore copies them.
+template <class Walker>
+void walk(Walker& walker, Colliders& colliders) {
+  std::vector<ColliderDef> list;
+  const bool reads = colliders && !walker.restoring();
+  walk(walker, reads ? const_cast<std::vector<ColliderDef>&>(*colliders) : list);
+  if (walker.restoring())
+    colliders = std::make_shared<const std::vector<ColliderDef>>(std::move(list));
 }
 
 }  // namespace tickbox

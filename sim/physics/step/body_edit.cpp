@@ -50,6 +50,20 @@ void notify_neighbours(PhysicsState& state, Slot slot) {
   for (const Slot sleeper : overlapped) wake(state, sleeper);
 }
 
+/// The body has its pose and its derived data.
+void enter_world(PhysicsState& state, Slot slot) {
+  BodyMotion& motion = state.bodies.motion[slot];
+  motion.translation = {};
+  motion.delta_angle = 0;
+  add_proxies(state, slot);
+  state.piece_weight += state.bodies.configs[slot].weight();
+  state.budget.spend(Work::kEdits,
+                     price::kBody + price::kInsertedPiece * state.serials(slot).count);
+  if (state.bodies.sims[slot].awake()) return;
+  state.resting_hash += state.digest(slot);
+  notify_neighbours(state, slot);
+}
+
 bool starts_awake(const PhysicsState& state, const BodyDef& def) {
   const PhysicsSettings& settings = state.tuning.settings;
   if (def.kind == BodyKind::kStatic) return false;
@@ -127,14 +141,51 @@ void insert_body(PhysicsState& state, Slot slot, Vec2 position, float angle) {
   motion.rotation = Rotation::of(angle);
   motion.centre =
       bounded(position, 2 * state.tuning.world_edge) + rotate(motion.rotation, motion.local_centre);
-  motion.translation = {};
-  motion.delta_angle = 0;
-  add_proxies(state, slot);
-  state.budget.spend(Work::kEdits,
-                     price::kBody + price::kInsertedPiece * state.serials(slot).count);
-  if (state.bodies.sims[slot].awake()) return;
-  state.resting_hash += state.digest(slot);
-  notify_neighbours(state, slot);
+  enter_world(state, slot);
+}
+
+void insert_reshaped_body(PhysicsState& state, Slot slot) {
+  BodyMotion& motion = state.bodies.motion[slot];
+  const Vec2 position = motion.pose().position;
+  const Vec2 old_centre = motion.local_centre;
+  update_derived(state, slot);
+  if (motion.local_centre != old_centre) {
+    // The body's points keep their velocities, and another of them is now its centre of mass.
+    const Vec2 shift = rotate(motion.rotation, motion.local_centre - old_centre);
+    motion.centre = bounded(position, 2 * state.tuning.world_edge) +
+                    rotate(motion.rotation, motion.local_centre);
+    motion.velocity = bounded(motion.velocity + perpendicular(shift) * motion.angular_velocity,
+                              state.tuning.max_speed);
+  }
+  enter_world(state, slot);
+}
+
+void wake_resting_on(PhysicsState& state, Slot slot) {
+  const BodySim& sim = state.bodies.sims[slot];
+  if (sim.dynamic() || !sim.awake()) return;
+  state.refit_after_rewind();
+  const BroadPhase& broad_phase = state.broad_phase;
+  std::vector<Slot> sleepers;
+  for (ProxyId id = sim.first_proxy; id != 0 && !state.budget.exhausted();
+       id = broad_phase.next(id)) {
+    const Proxy& own = broad_phase.proxy(id);
+    if (own.sensor) continue;
+    state.search_between_steps(Work::kEdits, broad_phase.box(id), own.filter.mask,
+                               ProxySet::kMoving, [&](ProxyId other_id) {
+                                 const Proxy& other = broad_phase.proxy(other_id);
+                                 if (!other.awake && should_collide(own, other) &&
+                                     pair_kind(own, other) == PairKind::kSolved)
+                                   sleepers.push_back(other.body);
+                               });
+  }
+  for (const Slot sleeper : sleepers) wake(state, sleeper);
+}
+
+// Contacts are ordered by serial, so serials must never wrap.
+void check_serials(PhysicsState& state, const SharedShape* shape) {
+  if (shape->compound->numbered_pieces <= UINT32_MAX - state.next_serial) return;
+  state.shapes.release(shape);
+  throw LimitExceeded("the match has made 4,294,967,295 collider pieces, which is the limit");
 }
 
 void extract_body(PhysicsState& state, Slot slot) {
@@ -142,6 +193,7 @@ void extract_body(PhysicsState& state, Slot slot) {
                                        std::ssize(state.joints.of(slot)));
   wake(state, slot);
   if (!state.bodies.sims[slot].awake()) state.resting_hash -= state.digest(slot);
+  state.piece_weight -= state.bodies.configs[slot].weight();
   remove_proxies(state, slot);
 }
 
@@ -149,11 +201,7 @@ Slot create_body(PhysicsState& state, EntityId entity, const BodyDef& def) {
   // Whether the cache has the shape depends on history, so the price is always that of a new one.
   state.budget.charge(Work::kEdits, price::kShapePoint * points_in(def.colliders));
   const SharedShape* shape = state.shapes.acquire(def.colliders, def.scale, def.mirrored);
-  // Contacts are ordered by serial, so serials must never wrap.
-  if (shape->compound->numbered_pieces > UINT32_MAX - state.next_serial) {
-    state.shapes.release(shape);
-    throw LimitExceeded("the match has made 4,294,967,295 collider pieces, which is the limit");
-  }
+  check_serials(state, shape);
 
   const Slot slot = allocate_slot(state.bodies);
   BodySim& sim = state.bodies.sims[slot];

@@ -21,6 +21,14 @@ void destroy_body(PhysicsState& state, Slot slot);
 /// A body's pose, shape or filter may change only between these two calls.
 void extract_body(PhysicsState& state, Slot slot);
 void insert_body(PhysicsState& state, Slot slot, Vec2 position, float angle);
+/// Puts it back in the pose that it had, with a new shape.
+void insert_reshaped_body(PhysicsState& state, Slot slot);
+/// Wakes the dynamic bodies that sleep against a kinematic body or a character, which can be awake
+/// while they are not.
+void wake_resting_on(PhysicsState& state, Slot slot);
+
+/// Releases the shape and throws LimitExceeded if there are no serials left for its pieces.
+void check_serials(PhysicsState& state, const SharedShape* shape);
 
 /// Wakes the body if this changes anything.
 void set_body_velocity(PhysicsState& state, Slot slot, Vec2 velocity, float angular_velocity);

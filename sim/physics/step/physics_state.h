@@ -16,6 +16,8 @@ struct PhysicsCounters {
   std::uint32_t next_serial = 0;
   std::uint64_t steps_taken = 0;
   std::uint64_t resting_hash = 0;  // the sum of the digests of the bodies that are not awake
+  std::uint64_t piece_weight = 0;  // the sum of `BodyConfig::weight`
+  bool sensors_changed = false;  // since the last step, a collider has become a sensor or ceased to
 };
 
 /// Which bodies the solver is moving. See Slices.
@@ -119,6 +121,13 @@ struct PhysicsState : PhysicsCounters {
   /// Whether the body on this side of a contact still exists.
   bool alive(const Contact::Side& side) const {
     return bodies.sims[side.body].entity == side.entity;
+  }
+
+  /// Null if the body is gone or the collider is disabled.
+  const Piece* piece_of(const Contact::Side& side, std::uint32_t serial) const {
+    if (!alive(side)) return nullptr;
+    const BodyConfig& config = bodies.configs[side.body];
+    return config.shape->compound->find_piece(serial - config.first_serial);
   }
 
   SerialRange serials(Slot slot) const {

@@ -66,6 +66,8 @@ Value handle_to_value(const Call& call, int index, int depth) {
     case Kind::kPlayer: return PlayerRef{handle.id()};
     case Kind::kMatch: throw ApiError("the match cannot be stored or sent");
     case Kind::kJoint: throw ApiError("a joint cannot be stored or sent: use its id");
+    case Kind::kCollider:
+      throw ApiError("a collider cannot be stored or sent: use its name or index");
     default: break;
   }
   Value copy =

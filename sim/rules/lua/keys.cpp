@@ -21,7 +21,7 @@ std::optional<std::pair<double, std::int64_t>> numeric_order(const Key& key) {
 
 auto handle_order(Handle handle) {
   const Vec2 vector = handle.kind() == Kind::kVector ? handle.vector() : Vec2{};
-  return std::tuple(handle.kind(), vector.x, vector.y, handle.id());
+  return std::tuple(handle.kind(), vector.x, vector.y, handle.id(), handle.part());
 }
 
 std::vector<Key> keys_in_value(const Value& container) {

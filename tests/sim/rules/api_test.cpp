@@ -81,7 +81,7 @@ TEST(Api, World) {
            "[2,1]"},
           {"return world.nearest(vec(0, 0), 'none')", "nil"},
           {"return world.raycast(vec(0, 0), vec(9, 0), layers.wall)",
-           R"({"distance":2.5,"entity":1,"normal":[-1,0],"point":[2.5,0]})"},
+           R"({"collider":0,"distance":2.5,"entity":1,"normal":[-1,0],"point":[2.5,0]})"},
           {"return world.overlap(vec(0, 0), 3)", "[1,3]"},
           {"local r = world.random() return r >= 0 and r < 1 and r ~= world.random()", "true"},
           {"return math.random(4, 4)", "4"},
