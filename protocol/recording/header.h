@@ -46,7 +46,7 @@ struct RecordedSeat {
   std::string resume_digest;
   std::optional<std::int64_t> seq;  // of the last input that was applied
   std::optional<Ticket> ticket{};
-  std::optional<Vec2> view_centre = std::nullopt;  // where the player last had an entity
+  std::optional<Vec2> view_centre = std::nullopt;  // at the last checkpoint, if it had no entity
 
   friend bool operator==(const RecordedSeat&, const RecordedSeat&) = default;
 };

@@ -15,17 +15,11 @@ bool has_ended(const RecordingReader& reader) {
 RecordedSeats replay_to_last_tick(Replay& replay, const std::function<void()>& after_tick) {
   const RecordingReader& reader = replay.reader();
   replay.seek(reader.find_checkpoint(kMaxTick).tick);
-  // The reader cannot know where entities are, so the view centres are followed apart from it.
-  RecordedSeats followed = reader.seats();
-  follow_view_centres(followed, replay.simulation().world());
   while (replay.step()) {
-    for (const Player* player : replay.simulation().world().players()) followed[player->id];
-    follow_view_centres(followed, replay.simulation().world());
     if (after_tick) after_tick();
   }
   RecordedSeats seats = reader.seats();
   drop_vacated_seats(seats, replay.simulation().world());
-  for (auto& [player, seat] : seats) seat.view_centre = followed[player].view_centre;
   return seats;
 }
 

@@ -33,15 +33,12 @@ void drop_vacated_seats(RecordedSeats& seats, const World& world) {
   });
 }
 
-std::optional<Vec2> position_of_player(const World& world, PlayerId id) {
-  const Player* player = world.player(id);
-  const Entity* entity = player != nullptr ? world.entity(player->entity) : nullptr;
-  return entity != nullptr ? std::optional(world.position(*entity)) : std::nullopt;
-}
-
-void follow_view_centres(RecordedSeats& seats, const World& world) {
-  for (auto& [player, seat] : seats) {
-    if (const std::optional<Vec2> at = position_of_player(world, player)) seat.view_centre = at;
+void note_viewpoints(RecordedSeats& seats, const World& world) {
+  for (auto& [id, seat] : seats) {
+    const Player* player = world.player(id);
+    if (player == nullptr) continue;
+    if (player->last_viewpoint) seat.view_centre = player->last_viewpoint;
+    if (player->entity != 0) seat.view_centre.reset();
   }
 }
 

@@ -22,9 +22,7 @@ void note_seq_read(RecordedSeats& seats, PlayerId player, std::optional<std::int
 /// Removes the seats of players who have left. Those whose join is pending stay.
 void drop_vacated_seats(RecordedSeats& seats, const World& world);
 
-/// Where the player's entity is, if it has one.
-std::optional<Vec2> position_of_player(const World& world, PlayerId id);
-/// Call it after each step, to keep every seat's `view_centre`.
-void follow_view_centres(RecordedSeats& seats, const World& world);
+/// Keeps the last viewpoint of each player who has no entity, which a saved state does not.
+void note_viewpoints(RecordedSeats& seats, const World& world);
 
 }  // namespace tickbox

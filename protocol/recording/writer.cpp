@@ -41,7 +41,6 @@ void RecordingWriter::command(const Command& command, std::optional<std::int64_t
 
 void RecordingWriter::close_tick(const Simulation& simulation) {
   write_tick_line(out_, {simulation.hash(), std::exchange(sum_, 0)});
-  follow_view_centres(seats_, simulation.world());
   if (++tick_ % checkpoint_ticks_ == 0) checkpoint(simulation);
 }
 
@@ -65,11 +64,9 @@ std::string RecordingWriter::take() { return std::exchange(out_, {}); }
 
 void RecordingWriter::checkpoint(const Simulation& simulation) {
   drop_vacated_seats(seats_, simulation.world());
-  Checkpoint line{tick_, simulation.hash(), zstd_compress(simulation.save()), seats_, revision_};
-  for (auto& [player, seat] : line.seats) {
-    if (position_of_player(simulation.world(), player)) seat.view_centre.reset();  // in the state
-  }
-  write_checkpoint_line(out_, line);
+  note_viewpoints(seats_, simulation.world());
+  write_checkpoint_line(
+      out_, {tick_, simulation.hash(), zstd_compress(simulation.save()), seats_, revision_});
 }
 
 }  // namespace tickbox

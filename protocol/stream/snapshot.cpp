@@ -61,6 +61,9 @@ void write_identity_members(JsonWriter& json, const Entity& entity) {
   if (!entity.name().empty()) json.field("name", entity.name());
   if (!entity.prefab().empty()) json.field("prefab", entity.prefab());
   if (entity.owner != 0) json.field("owner", entity.owner);
+  if (entity.visible_to != Visibility::kAll) {
+    json.field("visible_to", kVisibilityNames[static_cast<std::size_t>(entity.visible_to)]);
+  }
 }
 
 void write_motion_members(JsonWriter& json, const World& world, const Entity& entity) {
@@ -104,6 +107,7 @@ void write_entity_members(JsonWriter& json, const World& world, const Entity& en
   write_identity_members(json, entity);
   write_motion_members(json, world, entity);
   write_status_members(json, world, entity, privacy);
+  if (parent_id(entity) != 0) json.field("parent", parent_id(entity));
 }
 
 void write_colliders(JsonWriter& json, const World& world, const Entity& entity) {
@@ -135,17 +139,25 @@ void write_match(JsonWriter& json, const World& world, Privacy privacy) {
   json.end_object();
 }
 
-void write_player(JsonWriter& json, const Player& player, Privacy privacy) {
-  json.begin_object().field("id", player.id).field("name", player.name);
-  if (player.entity != 0) json.field("entity", player.entity);
+void write_player_identity_members(JsonWriter& json, const Player& player) {
+  json.field("id", player.id).field("name", player.name);
+  if (player.team) json.field("team", *player.team);
+  if (player.bot) json.field("bot", true);
+}
+
+void write_player_status_members(JsonWriter& json, const Player& player, Privacy privacy) {
   write_vars(json.field("score", player.score), player.vars, privacy);
   if (!player.connected) json.field("connected", false);
-  json.end_object();
 }
 
 void write_players(JsonWriter& json, const World& world, Privacy privacy) {
   json.begin_list();
-  for (const Player* player : world.players()) write_player(json, *player, privacy);
+  for (const Player* player : world.players()) {
+    write_player_identity_members(json.begin_object(), *player);
+    if (player->entity != 0) json.field("entity", player->entity);
+    write_player_status_members(json, *player, privacy);
+    json.end_object();
+  }
   json.end_list();
 }
 

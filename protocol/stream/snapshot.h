@@ -11,7 +11,10 @@
 
 namespace tickbox {
 
-/// `name`, `prefab` and `owner`.
+/// The entity to which it is attached, or 0.
+inline EntityId parent_id(const Entity& entity) { return entity.parent; }
+
+/// `name`, `prefab`, `owner` and `visible_to`.
 void write_identity_members(JsonWriter& json, const Entity& entity);
 /// `position` and `angle`; `velocity` and `angular_velocity` unless it is static.
 void write_motion_members(JsonWriter& json, const World& world, const Entity& entity);
@@ -20,7 +23,7 @@ void write_status_members(JsonWriter& json, const World& world, const Entity& en
                           Privacy privacy);
 /// What a keyframe adds: `body`, `tags`, `colliders` and `controller`.
 void write_description_members(JsonWriter& json, const World& world, const Entity& entity);
-/// `id`, identity, motion and status.
+/// `id`, identity, motion, status and `parent`.
 void write_entity_members(JsonWriter& json, const World& world, const Entity& entity,
                           Privacy privacy);
 
@@ -29,7 +32,10 @@ void write_colliders(JsonWriter& json, const World& world, const Entity& entity)
 void write_controller(JsonWriter& json, const ControllerDef& controller);
 
 void write_match(JsonWriter& json, const World& world, Privacy privacy);
-void write_player(JsonWriter& json, const Player& player, Privacy privacy);
+/// `id`, `name`, `team` and `bot`.
+void write_player_identity_members(JsonWriter& json, const Player& player);
+/// `score`, `vars` and `connected`.
+void write_player_status_members(JsonWriter& json, const Player& player, Privacy privacy);
 void write_players(JsonWriter& json, const World& world, Privacy privacy);
 
 /// Appends a full snapshot's line, with no scenery or descriptions. `after_entity` may flush `out`

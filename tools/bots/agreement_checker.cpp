@@ -14,6 +14,22 @@ bool agree_on(std::string_view key, const Value& a, const Value& b) {
   return in_a == nullptr || in_b == nullptr || *in_a == *in_b;
 }
 
+/// The roster names a player's entity only to those who see it.
+bool rosters_agree(Value& a, Value& b) {
+  Value* in_a = a.find("players");
+  Value* in_b = b.find("players");
+  if (in_a == nullptr || in_b == nullptr) return true;
+  auto* first = in_a->as<Value::List>();
+  auto* second = in_b->as<Value::List>();
+  if (first == nullptr || second == nullptr) return false;
+  return std::ranges::equal(*first, *second, [](Value& x, Value& y) {
+    const bool same_entity = agree_on("entity", x, y);
+    x.erase("entity");
+    y.erase("entity");
+    return same_entity && x == y;
+  });
+}
+
 std::map<std::int64_t, const Value*> entities_by_id(const Value& snapshot) {
   std::map<std::int64_t, const Value*> entities;
   const Field root(snapshot);
@@ -52,9 +68,9 @@ void AgreementChecker::check_snapshot(const LineHead& head, std::string_view lin
   }
   const std::string* other = snapshots_.earlier(head.tick, line);
   if (other == nullptr || *other == line) return;
-  const Value a = parse_json(*other, 2 * kMaxJsonDepth);
-  const Value b = parse_json(line, 2 * kMaxJsonDepth);
-  record_comparison(agree_on("match", a, b) && agree_on("players", a, b) &&
+  Value a = parse_json(*other, 2 * kMaxJsonDepth);
+  Value b = parse_json(line, 2 * kMaxJsonDepth);
+  record_comparison(agree_on("match", a, b) && rosters_agree(a, b) &&
                         (!compare_entities_ || entities_agree(a, b)),
                     head.tick, "snapshots");
 }

@@ -10,7 +10,7 @@
 
 namespace tickbox::bots {
 
-/// Checks that the clients of one room receive the same data. It compares only what no view radius
+/// Checks that the clients of one room receive the same data. It compares only what no fog
 /// or private event could make differ.
 class AgreementChecker {
  public:

@@ -19,6 +19,8 @@ struct RoomSummary {
   std::uint32_t max_players = 0;
   std::uint32_t spectators = 0;
   bool joinable = true;
+  std::uint32_t bots = 0;  // who are not among `players`
+  std::uint32_t seats_for_people = 0;
 };
 
 /// Writes its members, into an object that the caller opens and closes.

@@ -52,7 +52,8 @@ void CachedActor::refresh_status(const World& world) {
   JsonWriter json(status);
   write_identity_members(json.field("id", id_), *entity_);
   write_status_members(json, world, *entity_, Privacy::kPublic);
-  if (status == status_) return;
+  const bool reattached = update_field(parent_, parent_id(*entity_));
+  if (status == status_ && !reattached) return;
   status_ = std::move(status);
   status_changed_ = world.tick();
 }

@@ -18,7 +18,8 @@ class CachedActor {
 
   EntityId id() const { return id_; }
   const Entity& entity() const { return *entity_; }
-  Vec2 position() const { return motion_.position; }
+  /// It is no part of `state`, since only a client that has the parent may be told of it.
+  EntityId parent() const { return parent_; }
   bool has_velocity() const { return kind_ != BodyKind::kStatic; }
 
   // The ticks of the refreshes that last found a change.
@@ -42,6 +43,7 @@ class CachedActor {
   void refresh_status(const World& world);
 
   EntityId id_;
+  EntityId parent_ = 0;
   const Entity* entity_ = nullptr;
   BodyKind kind_ = BodyKind::kStatic;
   bool blocked_ = false;

@@ -26,15 +26,17 @@ void EventBatch::encode(Tick tick, std::span<const Event> events, EventTypes wan
   }
 }
 
-void EventBatch::write(std::string& out, const World& world, EventTypes wanted,
+void EventBatch::write(std::string& out, Sight& sight, EventTypes wanted,
                        const Interest& interest) const {
   if ((types_ & ~wanted).none() && !has_audience_ && !interest.limited()) {
     out += text_;
     return;
   }
+  if ((types_ & wanted).none()) return;
+  std::optional<PlayerSight> view = interest.view(sight);
   std::size_t begin = 0;
   for (const Line& line : lines_) {
-    if (wanted[line.type] && interest.admits(world, *line.event)) {
+    if (wanted[line.type] && interest.admits(sight.world(), view, *line.event)) {
       out.append(text_, begin, line.end - begin);
     }
     begin = line.end;

@@ -20,8 +20,7 @@ class EventBatch {
   void encode(Tick tick, std::span<const Event> events, EventTypes wanted);
 
   /// Appends the lines that one client wants and may see.
-  void write(std::string& out, const World& world, EventTypes wanted,
-             const Interest& interest) const;
+  void write(std::string& out, Sight& sight, EventTypes wanted, const Interest& interest) const;
 
   bool only_collisions() const { return only_collisions_; }
 

@@ -4,25 +4,25 @@
 
 namespace tickbox {
 
-Interest::Interest(const World& world, PlayerId player) : player_(player) {
-  // A newcomer is in the world only from the next tick on.
-  if (player != 0) radius_ = world.game().players.view;
+// A newcomer is in the world only from the next tick on, and until then has the game's radius.
+Interest::Interest(const World& world, PlayerId player, std::optional<Vec2> recovered)
+    : observer_{player, world.game().players.view, recovered} {
   follow_player(world);
 }
 
-void Interest::follow(const World& world) {
-  follow_player(world);
-  if (limited()) follow_despawns(world);
+void Interest::follow(Sight& sight) {
+  follow_player(sight.world());
+  if (limited_) follow_despawns(sight);
 }
 
 void Interest::follow_player(const World& world) {
-  const Player* player = world.player(player_);
-  if (player == nullptr) return;
-  radius_ = player->view;
-  if (const Entity* entity = world.entity(player->entity)) centre_ = world.position(*entity);
+  if (player() == 0) return;
+  observer_.follow(world);
+  limited_ = limits_sight(world, observer_);
 }
 
-void Interest::follow_despawns(const World& world) {
+void Interest::follow_despawns(Sight& sight) {
+  const World& world = sight.world();
   for (const EntityId id : forgotten_) despawned_.erase(id);
   forgotten_.clear();
   for (const EntityId id : despawned_) {
@@ -30,41 +30,35 @@ void Interest::follow_despawns(const World& world) {
   }
   for (const Event& event : world.events()) {
     const auto* despawn = std::get_if<DespawnEvent>(&event);
-    if (despawn != nullptr && sees(world, despawn->entity)) despawned_.insert(despawn->entity);
+    if (despawn != nullptr && sight.of(observer_).sees(despawn->entity)) {
+      despawned_.insert(despawn->entity);
+    }
   }
 }
 
-bool Interest::sees(const World& world, EntityId id) const {
+bool Interest::sees(const World& world, PlayerSight& view, EntityId id) const {
   const Entity* entity = world.entity(id);
-  if (entity == nullptr) return despawned_.contains(id);
-  return entity->scenery || covers(world.position(*entity));
+  return entity != nullptr && entity->alive() ? view.sees(id) : despawned_.contains(id);
 }
 
-bool Interest::admits(const World& world, const Event& event) const {
+bool Interest::admits(const World& world, std::optional<PlayerSight>& view,
+                      const Event& event) const {
   if (const auto* custom = std::get_if<CustomEvent>(&event)) {
     const auto& audience = custom->audience;
-    return !audience || (player_ != 0 &&
-                         std::find(audience->begin(), audience->end(), player_) != audience->end());
+    return !audience || (player() != 0 && std::ranges::count(*audience, player()) > 0);
   }
-  if (!limited()) return true;
+  if (!view) return true;
   if (const auto* collision = std::get_if<CollisionEvent>(&event)) {
-    return sees(world, collision->a) && sees(world, collision->b);
+    return sees(world, *view, collision->a) && sees(world, *view, collision->b);
   }
   if (const auto* state = std::get_if<StateEvent>(&event)) {
-    return state->entity == 0 || sees(world, state->entity);
+    return state->entity == 0 || sees(world, *view, state->entity);
   }
   if (const auto* spawn = std::get_if<SpawnEvent>(&event)) {
-    // A rule may have moved it since.
-    return sees(world, spawn->entity) &&
-           (world.entity(spawn->entity)->scenery || covers(spawn->position));
+    return view->sees_at(spawn->entity, spawn->position);  // a rule may have moved it since
   }
-  if (const auto* despawn = std::get_if<DespawnEvent>(&event)) return sees(world, despawn->entity);
-  return true;
-}
-
-bool hides_entities(const World& world) {
-  return world.game().players.view ||
-         std::ranges::any_of(world.players(), [](const Player* p) { return p->view.has_value(); });
+  const auto* despawn = std::get_if<DespawnEvent>(&event);
+  return despawn == nullptr || despawned_.contains(despawn->entity);
 }
 
 }  // namespace tickbox

@@ -4,47 +4,42 @@
 #include <set>
 #include <vector>
 
+#include "protocol/wire/sight/sight.h"
 #include "sim/model/event.h"
-#include "sim/world/world.h"
 
 namespace tickbox {
 
 /// Interest management: which entities and events one client may be sent.
 class Interest {
  public:
-  /// Player 0 is a spectator, who has no radius.
-  Interest(const World& world, PlayerId player);
+  /// Player 0 is a spectator, who sees everything. `recovered` is the viewpoint of a player who had
+  /// no entity when its room was last saved.
+  Interest(const World& world, PlayerId player, std::optional<Vec2> recovered = std::nullopt);
 
-  /// For a player who resumes: where it last had an entity, should it have none now.
-  void recall_centre(const std::optional<Vec2>& centre) {
-    if (!centre_) centre_ = centre;
-  }
   /// Call after every step.
-  void follow(const World& world);
+  void follow(Sight& sight);
 
-  PlayerId player() const { return player_; }
-  bool limited() const { return radius_.has_value(); }
-  bool covers(Vec2 position) const {
-    return !radius_ || (centre_ && length_squared(position - *centre_) <= *radius_ * *radius_);
+  PlayerId player() const { return observer_.player; }
+  /// Whether anything may be hidden from it.
+  bool limited() const { return limited_; }
+  /// Nothing unless it is `limited`.
+  std::optional<PlayerSight> view(Sight& sight) const {
+    return limited_ ? std::optional(sight.of(observer_)) : std::nullopt;
   }
-  /// Whether the client may be sent this event of the world's current tick.
-  bool admits(const World& world, const Event& event) const;
+  /// Whether the client may be sent this event of the current tick. `view` is that tick's.
+  bool admits(const World& world, std::optional<PlayerSight>& view, const Event& event) const;
 
  private:
   void follow_player(const World& world);
-  void follow_despawns(const World& world);
-  bool sees(const World& world, EntityId id) const;
+  void follow_despawns(Sight& sight);
+  bool sees(const World& world, PlayerSight& view, EntityId id) const;
 
-  PlayerId player_;
-  std::optional<float> radius_;
-  std::optional<Vec2> centre_;  // where the player last had an entity
+  Observer observer_;
+  bool limited_ = false;
   // The world forgets an entity in the tick that ends its collisions, so these remember those that
   // despawned in view: until that tick, and for that tick.
   std::set<EntityId> despawned_;
   std::vector<EntityId> forgotten_;
 };
-
-/// Whether some player is, or on joining would be, sent less than the whole world.
-bool hides_entities(const World& world);
 
 }  // namespace tickbox

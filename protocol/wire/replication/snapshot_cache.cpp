@@ -5,23 +5,17 @@
 #include "protocol/stream/snapshot.h"
 
 namespace tickbox {
-namespace {
-
-// A write to a private var leaves the text as it was, and so shows nowhere.
-void restamp(StampedText& piece, std::string text, Tick tick) {
-  if (text != piece.text) piece = {std::move(text), tick};
-}
-
-}  // namespace
 
 SnapshotCache::SnapshotCache(const Simulation& simulation)
-    : simulation_(simulation), row_format_(simulation.game()) {}
+    : simulation_(simulation), sight_(simulation.world()), row_format_(simulation.game()) {}
 
 void SnapshotCache::refresh() {
   const World& world = simulation_.world();
   if (world.tick() == tick_) return;
   shared_.clear();
-  refresh_match_and_players();
+  shared_lists_.clear();
+  refresh_match();
+  roster_.refresh(world, tick_);
   refresh_actor_list();
   const auto living = world.actors();
   for (std::size_t i = 0; i < living.size(); ++i) actors_[i].refresh(world, *living[i], tick_);
@@ -29,25 +23,14 @@ void SnapshotCache::refresh() {
   tick_ = world.tick();
 }
 
-void SnapshotCache::refresh_match_and_players() {
+void SnapshotCache::refresh_match() {
   const World& world = simulation_.world();
-  const bool first = tick_ < 0;
-  if (first || world.match().changed > tick_) {
-    std::string text;
-    JsonWriter json(text);
-    write_match(json, world, Privacy::kPublic);
-    restamp(match_, std::move(text), world.tick());
-  }
-  const auto players = world.players();
-  if (first || players.size() != player_count_ ||
-      std::any_of(players.begin(), players.end(),
-                  [this](const Player* player) { return player->changed > tick_; })) {
-    std::string text;
-    JsonWriter json(text);
-    write_players(json, world, Privacy::kPublic);
-    restamp(players_, std::move(text), world.tick());
-    player_count_ = players.size();
-  }
+  if (tick_ >= 0 && world.match().changed <= tick_) return;
+  std::string text;
+  JsonWriter json(text);
+  write_match(json, world, Privacy::kPublic);
+  // A write to a private var leaves the text as it was, and so shows nowhere.
+  if (text != match_.text) match_ = {std::move(text), world.tick()};
 }
 
 void SnapshotCache::refresh_actor_list() {
@@ -74,6 +57,13 @@ void SnapshotCache::refresh_scenery() {
     if (entity->scenery) ids.push_back(entity->id);
   }
   scenery_ids_ = std::make_shared<const std::vector<EntityId>>(std::move(ids));
+}
+
+IdList SnapshotCache::shared_list(std::vector<EntityId> ids) {
+  for (const IdList& list : shared_lists_) {
+    if (*list == ids) return list;
+  }
+  return shared_lists_.emplace_back(std::make_shared<const std::vector<EntityId>>(std::move(ids)));
 }
 
 std::string& SnapshotCache::shared_snapshot(const SharingKey& key) {

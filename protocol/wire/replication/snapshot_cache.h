@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -8,6 +9,8 @@
 
 #include "protocol/wire/messages/subscription.h"
 #include "protocol/wire/replication/cached_actor.h"
+#include "protocol/wire/replication/cached_roster.h"
+#include "protocol/wire/sight/sight.h"
 #include "sim/simulation.h"
 
 namespace tickbox {
@@ -25,12 +28,14 @@ struct StampedText {
 /// piece is encoded once for each change, and only if some client is sent it.
 class SnapshotCache {
  public:
-  /// All that the bytes of a snapshot depend on, for a client with no view radius or prediction.
+  /// All that the bytes of a snapshot depend on, for a client that does not predict.
   struct SharingKey {
     SnapshotForm form = SnapshotForm::kFull;
     Tick since = 0;
     const void* shown = nullptr;
     bool owes_rows = false;
+    /// With limited sight: the actors to show, and the roster's hidden entities before and now.
+    std::array<const void*, 3> limits{};
 
     friend bool operator==(const SharingKey&, const SharingKey&) = default;
   };
@@ -42,31 +47,36 @@ class SnapshotCache {
   void refresh();
 
   const Simulation& simulation() const { return simulation_; }
+  /// It needs no refresh.
+  Sight& sight() { return sight_; }
   const RowFormat& row_format() const { return row_format_; }
   const StampedText& match() const { return match_; }
-  const StampedText& players() const { return players_; }
+  const CachedRoster& roster() const { return roster_; }
   std::span<CachedActor> actors() { return actors_; }
   const IdList& actor_ids() const { return actor_ids_; }
   /// A new list replaces this one whenever scenery appears, disappears or changes.
   const IdList& scenery_ids() const { return scenery_ids_; }
 
+  /// One list for all who ask for these ids in this tick, so that teammates share their snapshots.
+  IdList shared_list(std::vector<EntityId> ids);
   /// This tick's snapshot for that key. It is empty for the first caller, who fills it in.
   std::string& shared_snapshot(const SharingKey& key);
 
  private:
-  void refresh_match_and_players();
+  void refresh_match();
   void refresh_actor_list();
   void refresh_scenery();
 
   const Simulation& simulation_;
+  Sight sight_;
   RowFormat row_format_;
   Tick tick_ = -1;
   StampedText match_;
-  StampedText players_;
-  std::size_t player_count_ = 0;
+  CachedRoster roster_;
   std::vector<CachedActor> actors_;
   IdList actor_ids_;
   IdList scenery_ids_;
+  std::vector<IdList> shared_lists_;
   std::vector<std::pair<SharingKey, std::string>> shared_;
 };
 

@@ -34,15 +34,16 @@ class IdCursor {
 /// Writes one snapshot: the difference between what a feed's client has and what it is to have.
 class SnapshotFeed::Encoder {
  public:
-  Encoder(std::string& out, const SnapshotFeed& before, SnapshotCache& cache, const IdList& actors,
-          PlayerId predictor, bool limited)
+  Encoder(std::string& out, const SnapshotFeed& before, SnapshotCache& cache,
+          const Selection& shown, PlayerId predictor)
       : json_(out),
         before_(before),
         cache_(cache),
         world_(cache.simulation().world()),
-        actors_(actors),
+        actors_(shown.actors),
+        unnamed_(ids_of(shown.unnamed)),
         predictor_(predictor),
-        limited_(limited),
+        limited_(shown.unnamed || before.shown_.unnamed),
         tick_(world_.tick()),
         keyframe_(before.tick_ < 0),
         whole_(keyframe_ || before.form_ == SnapshotForm::kFull),
@@ -53,8 +54,13 @@ class SnapshotFeed::Encoder {
   void write() {
     json_.begin_line("snapshot").field("tick", tick_).key("hash").hash(cache_.simulation().hash());
     if (keyframe_) json_.field("keyframe", true);
-    write_piece("match", cache_.match());
-    write_piece("players", cache_.players());
+    if (whole_ || cache_.match().changed > before_.tick_) {
+      json_.key("match").raw(cache_.match().text);
+    }
+    if (whole_ || cache_.roster().changed() > before_.tick_ ||
+        !std::ranges::equal(unnamed_, ids_of(before_.shown_.unnamed))) {
+      cache_.roster().write(json_.key("players"), unnamed_);
+    }
     write_entities();
     if (!keyframe_) write_removed();
     if (with_rows_) json_.key("moving").begin_list().raw(rows_).end_list();
@@ -64,14 +70,18 @@ class SnapshotFeed::Encoder {
  private:
   bool scenery_differs() const { return before_.scenery_ != cache_.scenery_ids(); }
 
-  void write_piece(std::string_view key, const StampedText& piece) {
-    if (whole_ || piece.changed > before_.tick_) json_.key(key).raw(piece.text);
+  /// Whether a client with these lists has the entity, and so may be told its id.
+  static bool has(const IdList& actors, const IdList& scenery, EntityId id) {
+    return std::ranges::binary_search(ids_of(actors), id) ||
+           std::ranges::binary_search(ids_of(scenery), id);
   }
+  bool has_now(EntityId id) const { return has(actors_, cache_.scenery_ids(), id); }
+  bool had_before(EntityId id) const { return has(before_.shown_.actors, before_.scenery_, id); }
 
   void write_entities() {
     json_.key("entities").begin_list();
     IdCursor shown(ids_of(actors_));
-    IdCursor had(ids_of(before_.actors_));
+    IdCursor had(ids_of(before_.shown_.actors));
     for (CachedActor& actor : cache_.actors()) {
       if (!shown.has(actor.id())) continue;
       write_scenery_below(actor.id());
@@ -85,11 +95,14 @@ class SnapshotFeed::Encoder {
     const bool predicted = predictor_ != 0 && actor.entity().owner == predictor_;
     const bool controlled = predicted && actor.entity().controller() != nullptr;
     const bool by_row = with_rows_ && actor.has_velocity() && !predicted;
+    const bool names_parent = actor.parent() != 0 && has_now(actor.parent());
     const bool needs_record = whole_ || !known || controlled ||
+                              (actor.parent() != 0 && names_parent != had_before(actor.parent())) ||
                               (by_row ? actor.status_changed() : actor.changed()) > before_.tick_;
     if (needs_record) {
       json_.begin_object().raw(actor.state(world_));
-      if (controlled) write_controller_state(json_, world_, actor.entity());
+      if (names_parent) json_.field("parent", actor.parent());
+      if (controlled) write_controller_progress(actor.entity());
       if (!known || actor.description_changed() > before_.tick_)
         json_.raw(actor.description(world_));
       json_.end_object();
@@ -102,6 +115,19 @@ class SnapshotFeed::Encoder {
     } else if (needs_record || before_.owes_rows_ || row_tick > before_.tick_) {
       actor.write_row(rows, cache_.row_format(), tick_);
     }
+  }
+
+  void write_controller_progress(const Entity& entity) {
+    const ControllerState& state = entity.control->state;
+    json_.key("controller_state").begin_object().field("started", state.started);
+    json_.field("coyote_ticks", state.coyote_ticks).field("buffer_ticks", state.buffer_ticks);
+    json_.field("drifting", state.drifting).field("recovery_ticks", state.recovery_ticks);
+    if (const Character* character = world_.physics().character(entity.body)) {
+      const bool names_ground = !limited_ || has_now(character->ground);
+      json_.field("dropping", character->dropping);
+      json_.field("ground", names_ground ? character->ground : 0);
+    }
+    json_.end_object();
   }
 
   // Scenery is sent so seldom that keeping its text would cost more than it saves.
@@ -118,7 +144,8 @@ class SnapshotFeed::Encoder {
 
   void write_removed() {
     std::vector<EntityId> removed;
-    if (!whole_ && before_.actors_ != actors_) add_missing(removed, ids_of(before_.actors_));
+    if (!whole_ && before_.shown_.actors != actors_)
+      add_missing(removed, ids_of(before_.shown_.actors));
     if (scenery_differs()) add_missing(removed, ids_of(before_.scenery_));
     if (whole_ && removed.empty()) return;
     std::sort(removed.begin(), removed.end());
@@ -140,8 +167,9 @@ class SnapshotFeed::Encoder {
   SnapshotCache& cache_;
   const World& world_;
   const IdList& actors_;
+  Ids unnamed_;
   PlayerId predictor_;  // whose entities are sent exactly, if anyone's
-  bool limited_;        // by a view radius
+  bool limited_;        // in what it sees, now or in its last snapshot
   Tick tick_;
   bool keyframe_;
   bool whole_;  // every actor in view is listed, changed or not
@@ -153,32 +181,48 @@ class SnapshotFeed::Encoder {
 
 void SnapshotFeed::write(std::string& out, SnapshotCache& cache, const Interest& interest) {
   cache.refresh();
-  IdList actors = actors_of_interest(cache, interest);
+  std::optional<PlayerSight> view = interest.view(cache.sight());
+  Selection shown = view ? select(cache, *view) : Selection{cache.actor_ids(), nullptr};
   const PlayerId predictor = predict_ ? interest.player() : 0;
   const bool keyframe = tick_ < 0;
-  if (interest.limited() || predictor != 0) {
-    Encoder(out, *this, cache, actors, predictor, interest.limited()).write();
+  if (predictor != 0 || (view && !view->has_team())) {
+    Encoder(out, *this, cache, shown, predictor).write();
   } else {
-    std::string& shared = cache.shared_snapshot(
-        {keyframe ? SnapshotForm::kFull : form_, tick_, actors_.get(), owes_rows_});
-    if (shared.empty())
-      Encoder(shared, *this, cache, actors, predictor, interest.limited()).write();
+    SnapshotCache::SharingKey key{keyframe ? SnapshotForm::kFull : form_, tick_,
+                                  shown_.actors.get(), owes_rows_};
+    key.limits = {view ? shown.actors.get() : nullptr, shown_.unnamed.get(), shown.unnamed.get()};
+    std::string& shared = cache.shared_snapshot(key);
+    if (shared.empty()) Encoder(shared, *this, cache, shown, predictor).write();
     out += shared;
   }
   tick_ = cache.simulation().tick();
   owes_rows_ = keyframe && form_ == SnapshotForm::kMotion;
-  actors_ = std::move(actors);
+  shown_ = std::move(shown);
   scenery_ = cache.scenery_ids();
 }
 
-IdList SnapshotFeed::actors_of_interest(SnapshotCache& cache, const Interest& interest) const {
-  if (!interest.limited()) return cache.actor_ids();
-  std::vector<EntityId> ids;
-  ids.reserve(ids_of(actors_).size());
-  for (const CachedActor& actor : cache.actors()) {
-    if (interest.covers(actor.position())) ids.push_back(actor.id());
+SnapshotFeed::Selection SnapshotFeed::select(SnapshotCache& cache, PlayerSight& view) const {
+  std::vector<EntityId> actors;
+  actors.reserve(ids_of(shown_.actors).size() + 8);
+  for (const EntityId id : *cache.actor_ids()) {
+    if (view.sees(id)) actors.push_back(id);
   }
-  return std::make_shared<const std::vector<EntityId>>(std::move(ids));
+
+  std::vector<EntityId> unnamed;
+  IdCursor shown(actors);
+  for (const EntityId id : cache.roster().entities()) {
+    if (shown.has(id)) continue;
+    // A radius alone leaves the roster whole.
+    const Entity& entity = *cache.simulation().world().entity(id);
+    const bool only_far = entity.visible_to == Visibility::kAll && parent_id(entity) == 0;
+    if (!view.plain() || !only_far) unnamed.push_back(id);
+  }
+
+  const auto keep = [&](std::vector<EntityId>& ids) {
+    return view.has_team() ? cache.shared_list(std::move(ids))
+                           : std::make_shared<const std::vector<EntityId>>(std::move(ids));
+  };
+  return {keep(actors), keep(unnamed)};
 }
 
 }  // namespace tickbox

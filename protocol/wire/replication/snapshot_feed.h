@@ -23,14 +23,20 @@ class SnapshotFeed {
  private:
   class Encoder;
 
-  IdList actors_of_interest(SnapshotCache& cache, const Interest& interest) const;
+  /// What one snapshot shows of the world.
+  struct Selection {
+    IdList actors;
+    IdList unnamed;  // the players' entities that the roster leaves out; null if sight is unlimited
+  };
+
+  Selection select(SnapshotCache& cache, PlayerSight& view) const;
 
   SnapshotForm form_;
   bool predict_;
   Tick tick_ = -1;
   bool owes_rows_ = false;  // it has had only the keyframe
   // What the client has.
-  IdList actors_;
+  Selection shown_;
   IdList scenery_;
 };
 

@@ -19,7 +19,8 @@ struct Subscriber {
       : seat(its_seat),
         events(subscription.events),
         feed(subscription),
-        interest(world, seat != nullptr ? seat->player() : 0),
+        interest(seat != nullptr ? Interest(world, seat->player(), seat->recovered_viewpoint())
+                                 : Interest(world, 0)),
         arrived(now),
         kept_up_at(now),
         allowed(world.tick()) {}

@@ -24,6 +24,7 @@ Seat::Seat(PlayerId player, const RecordedSeat& recorded, bool connected, Instan
       holder_(recorded.ticket ? recorded.ticket->holder : ""),
       message_rate_(kMessageBurst, now),
       work_rate_(kMessageBurst, now),
+      recovered_viewpoint_(recorded.view_centre),
       applied_seq_(recorded.seq),
       taken_seq_(recorded.seq),
       connected_(connected) {}

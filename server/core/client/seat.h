@@ -61,9 +61,8 @@ class Seat {
   /// Its `leave` waits for the next tick.
   bool leaving() const { return leaving_; }
 
-  /// Where the player last had an entity. Its view stays there until it has another.
-  const std::optional<Vec2>& view_centre() const { return view_centre_; }
-  void set_view_centre(const std::optional<Vec2>& centre) { view_centre_ = centre; }
+  /// From where the player looked, if it had no entity when its room was last saved.
+  const std::optional<Vec2>& recovered_viewpoint() const { return recovered_viewpoint_; }
 
   /// Gives the seat to a connection, in place of any other.
   void occupy(Client& client, Tick next);
@@ -114,7 +113,7 @@ class Seat {
   Tick last_message_tick_ = 0;
   Client* client_ = nullptr;
   std::optional<Instant> away_since_;
-  std::optional<Vec2> view_centre_;
+  std::optional<Vec2> recovered_viewpoint_;
   std::deque<Waiting> waiting_;  // by tick, then by arrival
   std::size_t waiting_requests_ = 0;
   std::size_t pending_bytes_ = 0;

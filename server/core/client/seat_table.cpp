@@ -2,22 +2,12 @@
 
 #include <algorithm>
 
-#include "protocol/recording/seats.h"
 #include "protocol/wire/auth/secrets.h"
 
 namespace tickbox {
-namespace {
-
-// 2,000,000 units a second, which is a few hundredths of a thread at most.
-constexpr Duration kTimePerUnit = std::chrono::nanoseconds(500);
-// Signals that go on for longer after a message are the game's own loop, which it merely started.
-constexpr Tick kChargedTicks = 4;
-
-}  // namespace
 
 Seat& SeatTable::add(const RecordedSeat& recorded, Tick next, Instant now) {
   Seat& seat = seats_.emplace_back(++last_id_, recorded, true, now);
-  seat.hold_messages(newcomers_held_until_);
   seat.add(next, JoinCommand{seat.player(), recorded.name, recorded.vars});
   return seat;
 }
@@ -33,40 +23,29 @@ void SeatTable::recover(const World& world, const RecordedSeats& seats, Instant 
     } else {
       continue;
     }
-    seats_.back().set_view_centre(recorded.view_centre);
     seats_.back().vacate(now, next);
   }
   last_id_ = std::max(last_id_, world.last_player_id());
 }
 
 void SeatTable::remove(PlayerId player) {
-  if (const Seat* seat = find(player)) {
-    newcomers_held_until_ = std::max(newcomers_held_until_, seat->messages_held_until());
-    leavers_last_message_tick_ = std::max(leavers_last_message_tick_, seat->last_message_tick());
-  }
   seats_.remove_if([player](const Seat& seat) { return seat.player() == player; });
 }
 
 Seat* SeatTable::find(PlayerId player) {
-  const auto found = std::find_if(seats_.begin(), seats_.end(),
-                                  [player](const Seat& seat) { return seat.player() == player; });
-  return found == seats_.end() ? nullptr : &*found;
+  return find_if([player](const Seat& seat) { return seat.player() == player; });
 }
 
 Seat* SeatTable::find_by_token(std::string_view resume) {
   // This comparison need not take constant time: it can leak only a digest, which resumes nothing.
   const std::string digest = secret_digest(resume);
-  const auto found = std::find_if(seats_.begin(), seats_.end(), [&](const Seat& seat) {
-    return !seat.leaving() && seat.resume_digest() == digest;
-  });
-  return found == seats_.end() ? nullptr : &*found;
+  return find_if(
+      [&](const Seat& seat) { return !seat.leaving() && seat.resume_digest() == digest; });
 }
 
 Seat* SeatTable::find_by_ticket(const Ticket& ticket) {
-  const auto found = std::find_if(seats_.begin(), seats_.end(), [&](const Seat& seat) {
-    return is_taken(seat) && seat.holder() == ticket.holder;
-  });
-  return found == seats_.end() ? nullptr : &*found;
+  return find_if(
+      [&](const Seat& seat) { return is_taken(seat) && seat.holder() == ticket.holder; });
 }
 
 std::size_t SeatTable::taken() const {
@@ -104,28 +83,6 @@ std::optional<Instant> SeatTable::longest_away_since() const {
     }
   }
   return earliest;
-}
-
-void SeatTable::follow_view_centres(const World& world) {
-  for (Seat& seat : seats_) {
-    if (const auto at = position_of_player(world, seat.player())) seat.set_view_centre(at);
-  }
-}
-
-void SeatTable::charge(const MessageCost& cost, const World& world, Instant now) {
-  Seat* seat = find(cost.player);
-  const Tick sent = seat != nullptr ? seat->last_message_tick() : leavers_last_message_tick_;
-  if (world.tick() - sent >= kChargedTicks) return;
-  const Duration time = kTimePerUnit * cost.units;
-  if (shared_work_.try_spend(time, now)) return;
-
-  const Duration period = Duration(std::chrono::seconds(1)) / world.game().tick_rate;
-  const Tick next = world.tick() + 1;
-  if (seat == nullptr) {
-    newcomers_held_until_ = std::max(newcomers_held_until_, next) + time / period;
-  } else if (const Tick delay = seat->work_rate().spend(time, now) / period; delay > 0) {
-    seat->hold_messages(next + delay);
-  }
 }
 
 void SeatTable::take_due(Tick tick, TickCommands& due) {

@@ -1,16 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
 #include <string_view>
 
 #include "protocol/recording/header.h"
 #include "server/core/client/seat.h"
-#include "sim/world/message_cost.h"
 #include "sim/world/world.h"
 
 namespace tickbox {
 
-/// A room's seats, in the order of their players' ids.
+/// The seats of a room's people, in the order of their ids. Bots exist only in the simulation.
 class SeatTable {
  public:
   /// A tick takes `requests_per_tick` of each player's inputs and messages, so that no burst can
@@ -40,13 +40,6 @@ class SeatTable {
   void expire(Instant time, Tick next);
   std::optional<Instant> longest_away_since() const;
 
-  /// Call it after each step.
-  void follow_view_centres(const World& world);
-
-  /// Call it after a step. A player whose messages have cost more than its share of the thread
-  /// waits that off before the next is taken.
-  void charge(const MessageCost& cost, const World& world, Instant now);
-
   /// Appends that tick's commands, in order of player id and then of arrival.
   void take_due(Tick tick, TickCommands& due);
 
@@ -56,14 +49,15 @@ class SeatTable {
     return !seat.leaving() || seat.waiting_requests() > requests_per_tick_;
   }
 
+  template <class Matches>
+  Seat* find_if(Matches matches) {
+    const auto found = std::ranges::find_if(seats_, matches);
+    return found == seats_.end() ? nullptr : &*found;
+  }
+
   std::size_t requests_per_tick_;
   std::list<Seat> seats_;
   PlayerId last_id_ = 0;
-  /// The room pays first, so that a costly message now and then delays nothing.
-  RateLimiter shared_work_{std::chrono::seconds(30)};
-  // Newcomers inherit the wait of those who have left, or leaving and joining again would end it.
-  Tick newcomers_held_until_ = 0;
-  Tick leavers_last_message_tick_ = 0;
 };
 
 }  // namespace tickbox

@@ -13,6 +13,8 @@ void write_standings(JsonWriter& json, const World& world) {
   json.field("score", world.match().score).key("standings").begin_list();
   for (const Player* player : world.players()) {
     json.begin_object().field("player", player->id).field("name", player->name);
+    if (player->team) json.field("team", *player->team);
+    if (player->bot) json.field("bot", true);
     json.field("score", player->score);
     if (!player->vars.is_null()) json.field("vars", player->vars);
     json.end_object();

@@ -20,6 +20,7 @@ Broadcaster::Broadcaster(RoomContext& context, const Simulation& simulation,
       simulation_(simulation),
       recording_(recording),
       clock_(clock),
+      game_hides_entities_(hides_entities(simulation.game())),
       cache_(simulation),
       events_(/*hides_errors=*/!context.settings.in_development() ||
               !context.settings.token_secret.empty()) {}
@@ -34,7 +35,8 @@ bool Broadcaster::takes_spectators() const {
   // With tokens on, every spectator has one that allows it.
   const ServerSettings& settings = context_.settings;
   if (settings.in_development() || !settings.token_secret.empty()) return true;
-  return simulation_.game().open_to_spectators || !hides_entities(simulation_.world());
+  if (simulation_.game().open_to_spectators) return true;
+  return !game_hides_entities_ && !hides_entities(simulation_.world());
 }
 
 WireError Broadcaster::no_spectators() {
@@ -43,7 +45,7 @@ WireError Broadcaster::no_spectators() {
           "or \"spectators\": \"all\" in the game"};
 }
 
-// A rule can give a player a view radius at any time.
+// A rule can give a player a view radius, or an entity a `visible_to`, at any time.
 void Broadcaster::dismiss_barred_spectators() {
   if (spectator_count() == 0 || takes_spectators()) return;
   for (Client* client : std::vector(clients_)) {
@@ -75,14 +77,14 @@ void Broadcaster::add_events(std::span<const Event> events) {
   const World& world = simulation_.world();
   EventTypes wanted;
   for (Client* client : clients_) {
-    client->subscriber->interest.follow(world);
+    client->subscriber->interest.follow(cache_.sight());
     wanted |= client->subscriber->events;
   }
   if (events.empty()) return;
   events_.encode(world.tick(), events, wanted);
   for (Client* client : clients_) {
     const Subscriber& subscriber = *client->subscriber;
-    events_.write(client->outbox.text(), world, subscriber.events, subscriber.interest);
+    events_.write(client->outbox.text(), cache_.sight(), subscriber.events, subscriber.interest);
   }
   if (!events_.only_collisions()) all_urgent_ = true;
 }

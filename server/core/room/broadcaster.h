@@ -64,6 +64,7 @@ class Broadcaster {
   const Simulation& simulation_;
   RoomRecording& recording_;
   ClockKind clock_;
+  bool game_hides_entities_;
   SnapshotCache cache_;
   EventBatch events_;
   std::vector<Client*> clients_;

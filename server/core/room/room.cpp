@@ -50,6 +50,8 @@ void Room::recover(std::unique_ptr<RecordingFile> file, RecoveredMatch& match) {
 }
 
 RoomSummary Room::summary() const {
+  const World& world = simulation_.world();
+  const auto is_bot = [](const Player* player) { return player->bot.has_value(); };
   return {.room = name(),
           .game = game().name,
           .clock = clock_,
@@ -57,7 +59,9 @@ RoomSummary Room::summary() const {
           .players = static_cast<std::uint32_t>(seats_.taken()),
           .max_players = game().players.max,
           .spectators = static_cast<std::uint32_t>(broadcaster_.spectator_count()),
-          .joinable = simulation_.world().match().joinable};
+          .joinable = world.match().joinable,
+          .bots = static_cast<std::uint32_t>(std::ranges::count_if(world.players(), is_bot)),
+          .seats_for_people = world.seats_for_people()};
 }
 
 void Room::count(ShardMetrics& metrics) const {
@@ -150,7 +154,6 @@ Instant Room::step(Instant began) {
   const std::span<const Event> events = simulation_.step(due_.commands);
   if (simulation_.ran_out_of_memory()) throw std::bad_alloc();
   record_tick();
-  seats_.follow_view_centres(simulation_.world());
   charge_messages(began);
   unseat_refused();
   broadcaster_.add_events(events);
@@ -183,7 +186,7 @@ void Room::record_tick() {
 void Room::charge_messages(Instant now) {
   if (clock_ != ClockKind::kReal) return;
   for (const MessageCost& cost : simulation_.message_costs()) {
-    seats_.charge(cost, simulation_.world(), now);
+    message_ledger_.charge(cost, seats_.find(cost.player), simulation_.world(), now);
   }
 }
 

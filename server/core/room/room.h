@@ -5,6 +5,7 @@
 #include <string>
 
 #include "protocol/recording/recover.h"
+#include "server/core/client/message_ledger.h"
 #include "server/core/client/seat_table.h"
 #include "server/core/lobby/admin.h"
 #include "server/core/lobby/authorized_join.h"
@@ -131,6 +132,7 @@ class Room {
   Simulation simulation_;
   RoomRecording recording_;
   SeatTable seats_;
+  MessageLedger message_ledger_;
   Broadcaster broadcaster_;
   AdminQueue admin_queue_;
   TickClock tick_clock_;

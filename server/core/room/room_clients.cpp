@@ -50,9 +50,10 @@ void Room::seat_new_player(Client& client, const AuthorizedJoin& authorized) {
   if (!simulation_.world().match().joinable) {
     throw WireError(ErrorCode::kNotJoinable, "the match takes no new players now");
   }
-  if (seats_.taken() >= game().players.max) {
+  if (const std::uint32_t seats = simulation_.world().seats_for_people(); seats_.taken() >= seats) {
     throw WireError(ErrorCode::kRoomFull,
-                    "the room has its limit of " + std::to_string(game().players.max) + " players");
+                    "the room has its limit of " + std::to_string(game().players.max) + " players" +
+                        (seats < game().players.max ? ", counting its bots" : ""));
   }
   if (seats_.leavers_over_limit(context_.limits)) {
     throw WireError(ErrorCode::kRoomFull,
@@ -62,6 +63,7 @@ void Room::seat_new_player(Client& client, const AuthorizedJoin& authorized) {
   const RecordedSeat recorded{authorized.join.name, authorized.vars, secret_digest(token),
                               std::nullopt, authorized.ticket};
   Seat& seat = seats_.add(recorded, next_tick(), context_.platform.now());
+  message_ledger_.open(seat);
   if (RecordingWriter* writer = recording_.writer()) writer->seat(seat.player(), recorded);
   welcome(client, authorized.join, &seat, token);
 }
@@ -121,7 +123,6 @@ void Room::welcome(Client& client, const JoinMessage& join, Seat* seat,
   }
   client.room = this;
   client.subscriber.emplace(simulation_.world(), seat, join.subscription, context_.platform.now());
-  if (seat != nullptr) client.subscriber->interest.recall_centre(seat->view_centre());
   awaits_first_client_ = false;
   write_welcome(client.outbox.text(), game(), welcome);
   note_running(true);
@@ -184,6 +185,7 @@ void Room::take_input(Seat& seat, InputMessage input) {
   if (margin < 0) ++context_.metrics.late_inputs;
   const Tick tick = next + std::max<Tick>(margin, 0);
   if (input.seen) input.seen = std::min(*input.seen, tick);
+  if (game().rewind == 0) input.seen.reset();  // it would only lengthen the recording
   seat.add(tick, InputCommand{seat.player(), std::move(input.changes), input.seen},
            input.seq ? std::optional(PendingAck{*input.seq, margin}) : std::nullopt);
 }
@@ -283,6 +285,7 @@ void Room::unseat(PlayerId player, const std::string& reason) {
                 {ErrorCode::kKicked, reason.empty() ? "you were removed from the match" : reason});
     broadcaster_.dismiss(*client);
   }
+  message_ledger_.close(*seat);
   seats_.remove(player);
 }
 

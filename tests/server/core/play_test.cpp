@@ -160,6 +160,8 @@ TEST_F(Play, APredictingClientGetsItsOwnEntityExactly) {
 }
 
 TEST_F(Play, TheTickThatAPlayerSawIsRecordedUpToItsInputsOwn) {
+  std::string game(kDuel);
+  offer(game.insert(game.find(R"("tick_rate")"), R"("rewind": 1,)"));
   setup.record = true;
   VirtualConnection& ann = settled_player();
   ann.say(R"({"type":"input","tick":6,"seen":4,"input":{"fire":true}})");

@@ -80,10 +80,30 @@ void check_dos(const PromisedTicks& dos, Tick tick, std::span<const Command> com
   }
 }
 
+/// Keeps where each player's entity is, or was when it despawned.
+void follow_players(const World& world, std::map<PlayerId, Vec2>& centres, FaultTally& tally) {
+  for (const Event& event : world.events()) {
+    const auto* despawn = std::get_if<DespawnEvent>(&event);
+    if (despawn != nullptr && despawn->prefab == "hero") {
+      const Entity& hero = *world.entity(despawn->entity);
+      centres[hero.owner] = world.position(hero);
+    }
+    const auto* change = std::get_if<PlayerEvent>(&event);
+    if (change != nullptr && change->player >= kFirstBotId &&
+        change->kind == PlayerEvent::Kind::kLeave) {
+      ++tally[change->kicked_for ? "bots kicked" : "bots that gave up their seat"];
+    }
+  }
+  for (const Player* player : world.players()) {
+    if (player->entity != 0) centres[player->id] = world.position(*world.entity(player->entity));
+  }
+}
+
 }  // namespace
 
 Tick audit_recording(const VirtualFile& file, const ServerSettings& settings,
-                     std::span<const ConnectionRecord> connections, const PromisedTicks& dos) {
+                     std::span<const ConnectionRecord> connections, const PromisedTicks& dos,
+                     FaultTally& tally) {
   std::vector<ClientAuditor> auditors;
   for (const ConnectionRecord& record : connections) {
     if (record.connection->recording() == &file) auditors.emplace_back(record, settings);
@@ -101,12 +121,8 @@ Tick audit_recording(const VirtualFile& file, const ServerSettings& settings,
     std::vector<AppliedInput> inputs;
     std::map<PlayerId, Vec2> centres;
     for (;; ++ticks) {
-      const World& world = simulation.world();
-      for (const Player* player : world.players()) {
-        if (player->entity != 0)
-          centres[player->id] = world.position(*world.entity(player->entity));
-      }
-      ReplayedTick tick{simulation, inputs, recorded.last_offset, std::nullopt, centres};
+      follow_players(simulation.world(), centres, tally);
+      ReplayedTick tick{simulation, inputs, recorded.last_offset, std::nullopt, centres, tally};
       for (ClientAuditor& auditor : auditors) auditor.follow(tick);
       if (!reader.read_tick(recorded)) break;
       simulation.step(recorded.commands);

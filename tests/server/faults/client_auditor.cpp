@@ -4,6 +4,7 @@
 
 #include "protocol/io/hex.h"
 #include "protocol/json/parse.h"
+#include "protocol/stream/snapshot.h"
 #include "tests/server/virtual/invariant.h"
 
 namespace tickbox {
@@ -38,7 +39,7 @@ void ClientAuditor::parse_next() {
 void ClientAuditor::follow(ReplayedTick& tick) {
   if (!next_) return;
   if (welcomed_) {
-    look(tick.simulation.world());
+    look(tick);
     expect(tick);
   }
   while (next_ && tick_of_line(*next_) <= tick.simulation.tick()) {
@@ -54,38 +55,51 @@ void ClientAuditor::finish() const {
   check_invariant(line.recorded_bytes == VirtualConnection::kUnlimited, kSeenIsRecorded, line.text);
 }
 
-void ClientAuditor::look(const World& world) {
-  const Player* player = world.player(player_);
+void ClientAuditor::look(const ReplayedTick& tick) {
+  const Player* player = tick.simulation.world().player(sight_.player);
   if (player == nullptr) return;
-  radius_ = player->view;
-  if (player->entity != 0) centre_ = world.position(*world.entity(player->entity));
+  sight_.radius = player->view;
+  if (tick.view_centres.contains(player->id)) sight_.last_place = tick.view_centres.at(player->id);
 }
 
-bool ClientAuditor::covers(Vec2 position) const {
-  return !radius_ || (centre_ && length_squared(position - *centre_) <= *radius_ * *radius_);
+bool ClientAuditor::limited_by_place(const World& world) const {
+  return sight_.radius || world.game().players.sight_blockers != 0;
 }
 
-bool ClientAuditor::shows(const World& world, EntityId id) const {
-  if (!radius_ || id == 0) return true;
+Seen ClientAuditor::shows(const World& world, EntityId id) const {
+  if (sight_.player == 0 || id == 0) return Seen::kYes;
   const Entity* entity = world.entity(id);
-  if (entity == nullptr) return seen_to_despawn_.contains(id);
-  return entity->scenery || covers(world.position(*entity));
+  if (entity != nullptr && entity->alive()) return sight_.sees(world, *entity);
+  const bool by_place = limited_by_place(world);
+  if (!by_place && !world.has_concealed()) return Seen::kYes;
+
+  // A collision ends a tick after a despawn, and is told to those who saw that. A server does not
+  // keep track of who did while it hides nothing.
+  const auto known = despawns_.find(id);
+  if (known == despawns_.end()) return by_place ? Seen::kNo : Seen::kMaybe;
+  const Despawn& despawn = known->second;
+  const bool certain = despawn.tick == world.tick() || despawn.concealed ||
+                       (despawn.seen == Seen::kYes ? despawn.by_place : by_place);
+  return certain ? despawn.seen : Seen::kMaybe;
 }
 
-bool ClientAuditor::may_hear(const World& world, const Event& event) const {
+Seen ClientAuditor::may_hear(const World& world, const Event& event) const {
   return std::visit(
       [&](const auto& happened) {
         if constexpr (requires { happened.audience; }) {
-          return !happened.audience || *happened.audience == std::vector{player_};
+          const bool addressed =
+              !happened.audience || *happened.audience == std::vector{sight_.player};
+          return addressed ? Seen::kYes : Seen::kNo;
         } else if constexpr (requires { happened.a; }) {
-          return shows(world, happened.a) && shows(world, happened.b);
+          return std::min(shows(world, happened.a), shows(world, happened.b));
         } else if constexpr (requires { happened.position; }) {
-          return shows(world, happened.entity) &&
-                 (covers(happened.position) || world.entity(happened.entity)->scenery);
+          const Entity& spawned = *world.entity(happened.entity);
+          return std::min(shows(world, spawned.id),
+                          sight_.would_see(world, spawned, happened.position));
         } else if constexpr (requires { happened.entity; }) {
           return shows(world, happened.entity);
         } else {
-          return true;
+          return Seen::kYes;
         }
       },
       event);
@@ -95,17 +109,32 @@ void ClientAuditor::expect(const ReplayedTick& tick) {
   const World& world = tick.simulation.world();
   for (const Event& event : tick.simulation.events()) {
     const auto* despawn = std::get_if<DespawnEvent>(&event);
-    if (despawn != nullptr && radius_ && shows(world, despawn->entity)) {
-      seen_to_despawn_.insert(despawn->entity);
-    }
-    if (!record_.subscription.events[type_of(event)] || !may_hear(world, event)) continue;
-    write_event(expected_.emplace_back(), world.tick(), event, Privacy::kPublic);
-    expected_.back().pop_back();
+    if (despawn == nullptr) continue;
+    const Entity& entity = *world.entity(despawn->entity);
+    despawns_[entity.id] = {world.tick(), sight_.sees(world, entity), limited_by_place(world),
+                            entity.visible_to != Visibility::kAll};
+  }
+  for (const Event& event : tick.simulation.events()) {
+    if (!record_.subscription.events[type_of(event)]) continue;
+    const Seen seen = may_hear(world, event);
+    tick.tally["events withheld"] += seen == Seen::kNo;
+    if (seen == Seen::kNo) continue;
+    std::string line;
+    write_event(line, world.tick(), event, Privacy::kPublic);
+    line.pop_back();
+    expected_.push_back({std::move(line), seen == Seen::kMaybe});
   }
   for (const AppliedInput& input : tick.inputs) {
-    if (input.player != player_) continue;
-    expected_.push_back(R"({"type":"ack","seq":)" + std::to_string(input.seq) + R"(,"tick":)" +
-                        std::to_string(world.tick()) + ',');
+    if (input.player != sight_.player) continue;
+    expected_.push_back({R"({"type":"ack","seq":)" + std::to_string(input.seq) + R"(,"tick":)" +
+                         std::to_string(world.tick()) + ','});
+  }
+}
+
+void ClientAuditor::pass_optional_lines(std::string_view text) {
+  while (!expected_.empty() && expected_.front().optional &&
+         !text.starts_with(expected_.front().start)) {
+    expected_.pop_front();
   }
 }
 
@@ -118,46 +147,64 @@ void ClientAuditor::check_line(ReplayedTick& tick) {
     check_invariant(*hash->as<std::string>() == to_hex(tick.simulation.hash()),
                     "a replay has the hashes that clients saw", line.text);
   }
+  pass_optional_lines(line.text);
   const std::string type = *next_->find("type")->as<std::string>();
   if (type == "welcome") {
     welcomed_ = true;
     welcome_tick_ = tick.simulation.tick();
     const auto* player = next_->find("player")->as<std::int64_t>();
-    player_ = player != nullptr ? static_cast<PlayerId>(*player) : 0;
-    if (tick.view_centres.contains(player_)) centre_ = tick.view_centres.at(player_);
-    look(tick.simulation.world());
+    sight_.player = player != nullptr ? static_cast<PlayerId>(*player) : 0;
+    check_invariant(sight_.player < kFirstBotId, "no client plays a bot", line.text);
+    look(tick);
   } else if (type == "snapshot" || type == "pong" || type == "advanced" || type == "end") {
-    check_invariant(expected_.empty(), kNothingLost, expected_.empty() ? "" : expected_.front());
+    check_invariant(expected_.empty(), kNothingLost,
+                    expected_.empty() ? "" : expected_.front().start);
     if (type == "snapshot") check_snapshot(tick);
   } else {
-    check_invariant(!expected_.empty() && line.text.starts_with(expected_.front()), kNothingLost,
-                    line.text);
+    check_invariant(!expected_.empty() && line.text.starts_with(expected_.front().start),
+                    kNothingLost, line.text);
     expected_.pop_front();
   }
 }
 
 void ClientAuditor::check_secrets(ReplayedTick& tick) const {
   const World& world = tick.simulation.world();
-  if (player_ != 0 && !record_.subject.empty() && world.tick() > welcome_tick_) {
+  if (sight_.player != 0 && !record_.subject.empty() && world.tick() > welcome_tick_) {
     check_invariant(tick.seated.emplace(record_.subject, &record_).first->second == &record_,
                     "a token's subject plays through one connection at a time");
   }
   if (settings_.clock == ClockKind::kLockstep) return;
   check_invariant(*next_->find("hash")->as<std::string>() != to_hex(world.hash()),
                   "on the real clock, a hash confirms no guess");
+  if (sight_.player != 0 || !record_.subject.empty()) return;
   const auto has_radius = [](const Player* player) { return player->view.has_value(); };
-  check_invariant(
-      player_ != 0 || !record_.subject.empty() || std::ranges::none_of(world.players(), has_radius),
-      "a spectator with no token sees nothing that is hidden from a player");
+  const auto concealed = [](const Entity* one) { return one->visible_to != Visibility::kAll; };
+  check_invariant(world.game().players.sight_blockers == 0 &&
+                      std::ranges::none_of(world.players(), has_radius) &&
+                      std::ranges::none_of(world.all_entities(), concealed),
+                  "a spectator with no token sees nothing that is hidden from a player");
 }
 
 void ClientAuditor::check_snapshot(ReplayedTick& tick) {
   check_secrets(tick);
   const World& world = tick.simulation.world();
   replica_.apply(std::move(*next_));
+  std::map<EntityId, bool> shown;
+  for (const Entity* entity : world.all_entities()) {
+    const Seen seen = sight_.sees(world, *entity);
+    shown[entity->id] =
+        seen == Seen::kYes || (seen == Seen::kMaybe && replica_.entities().contains(entity->id));
+    const bool open = entity->visible_to == Visibility::kAll;
+    const bool root = parent_id(*entity) == 0;
+    tick.tally["entities hidden by blockers"] +=
+        seen == Seen::kNo && open && root && !sight_.radius;
+    tick.tally["entities hidden by visible_to"] += seen == Seen::kNo && !open;
+    tick.tally["entities at the edge of sight"] += seen == Seen::kMaybe;
+  }
   if (!tick.expected_world) tick.expected_world.emplace(world);
-  tick.expected_world->check(replica_,
-                             [&](const Entity& entity) { return shows(world, entity.id); });
+  tick.expected_world->check(
+      replica_, [&](const Entity& entity) { return shown.at(entity.id); },
+      [&](const Entity& entity) { return sight_.names_anyway(world, entity); });
 }
 
 }  // namespace tickbox

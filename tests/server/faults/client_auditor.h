@@ -3,13 +3,14 @@
 #include <deque>
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 
 #include "sim/simulation.h"
+#include "tests/server/faults/fault_run.h"
 #include "tests/server/faults/simulated_client.h"
 #include "tests/server/virtual/replica.h"
+#include "tests/server/virtual/sight_oracle.h"
 
 namespace tickbox {
 
@@ -26,6 +27,7 @@ struct ReplayedTick {
   std::size_t recorded_bytes = 0;  // a recording this long has begun the tick's last line
   std::optional<ExpectedWorld> expected_world;   // made by the first auditor that needs it
   const std::map<PlayerId, Vec2>& view_centres;  // where each player last had an entity
+  FaultTally& tally;
   std::map<std::string, const ConnectionRecord*> seated{};  // who is sent this tick, by subject
 };
 
@@ -41,11 +43,24 @@ class ClientAuditor {
   void finish() const;
 
  private:
+  /// How an event or an ack that is due begins.
+  struct Expected {
+    std::string start;
+    bool optional = false;
+  };
+  struct Despawn {
+    Tick tick = 0;
+    Seen seen = Seen::kNo;
+    bool by_place = false;  // a radius or blockers limited the client's sight
+    bool concealed = false;
+  };
+
   void parse_next();
-  void look(const World& world);
-  bool covers(Vec2 position) const;
-  bool shows(const World& world, EntityId id) const;
-  bool may_hear(const World& world, const Event& event) const;
+  void look(const ReplayedTick& tick);
+  bool limited_by_place(const World& world) const;
+  Seen shows(const World& world, EntityId id) const;
+  Seen may_hear(const World& world, const Event& event) const;
+  void pass_optional_lines(std::string_view text);
   void expect(const ReplayedTick& tick);
   void check_line(ReplayedTick& tick);
   void check_secrets(ReplayedTick& tick) const;
@@ -57,11 +72,9 @@ class ClientAuditor {
   std::optional<Value> next_;  // that line, which has a tick
   bool welcomed_ = false;
   Tick welcome_tick_ = 0;
-  PlayerId player_ = 0;
-  std::optional<float> radius_;
-  std::optional<Vec2> centre_;
-  std::set<EntityId> seen_to_despawn_;
-  std::deque<std::string> expected_;  // how the events and acks that are due next begin
+  SightOracle sight_;
+  std::map<EntityId, Despawn> despawns_;
+  std::deque<Expected> expected_;
   Replica replica_;
 };
 

@@ -58,8 +58,8 @@ class FaultRun {
     }
     shut_down();
     for (const VirtualFile& file : server_.files()) {
-      tally_["ticks"] += static_cast<std::uint64_t>(
-          audit_recording(file, server_.setup().settings, connections_, answered_dos(file)));
+      tally_["ticks"] += static_cast<std::uint64_t>(audit_recording(
+          file, server_.setup().settings, connections_, answered_dos(file), tally_));
       tally_["stale rooms closed"] += file.bytes.find(R"("reason":"stale")") != std::string::npos;
       tally_["rooms closed for crashes"] +=
           file.bytes.find(R"("reason":"crashed")") != std::string::npos;

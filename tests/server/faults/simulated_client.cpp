@@ -108,6 +108,9 @@ void SimulatedClient::play() {
   constexpr std::size_t kHarmlessActs = 8;
   if (dice_.one_in(2)) send_input(++seq_);
   if (dice_.one_in(5)) connection_->say(act_line(dice_.below(kHarmlessActs)));
+  constexpr std::size_t kFirstFogAct = 12;
+  constexpr std::size_t kFogActs = 12;
+  if (dice_.one_in(5)) connection_->say(act_line(kFirstFogAct + dice_.below(kFogActs)));
   if (dice_.one_in(60)) connection_->say(act_line(11));
   if (dice_.one_in(20)) connection_->say(R"({"type":"ping"})");
   if (dice_.one_in(40)) connection_->say(R"({"type":"message","name":"unheard"})");

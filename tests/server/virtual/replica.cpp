@@ -104,10 +104,8 @@ ExpectedWorld::ExpectedWorld(const World& world) : world_(world) {
   whole_.apply(parse_json(text));
 }
 
-void ExpectedWorld::check(const Replica& replica,
-                          const std::function<bool(const Entity&)>& shown) const {
+void ExpectedWorld::check(const Replica& replica, const Choice& shown, const Choice& named) const {
   insist_same(replica.match() == whole_.match(), replica.match(), whole_.match());
-  insist_same(replica.players() == whole_.players(), replica.players(), whole_.players());
   for (const auto& [id, item] : replica.entities()) {
     const bool may_have = whole_.entities().contains(id) && shown(*world_.entity(id));
     insist_same(may_have, item.state, {});
@@ -116,12 +114,25 @@ void ExpectedWorld::check(const Replica& replica,
     const Entity& entity = *world_.entity(id);
     if (!shown(entity)) continue;
     insist_same(replica.entities().contains(id), {}, wanted.state);
-    check_item(entity, replica.entities().at(id));
+    check_item(entity, replica);
   }
+  check_roster(replica, named);
 }
 
-void ExpectedWorld::check_item(const Entity& entity, const Replica::Item& item) const {
-  const Replica::Item& wanted = whole_.entities().at(entity.id);
+void ExpectedWorld::check_roster(const Replica& replica, const Choice& named) const {
+  Value wanted = whole_.players();
+  for (Value& player : *wanted.as<Value::List>()) {
+    const Value* id = player.find("entity");
+    if (id == nullptr || replica.entities().contains(entity_id_in(*id))) continue;
+    if (!named || !named(*world_.entity(entity_id_in(*id)))) player.erase("entity");
+  }
+  insist_same(replica.players() == wanted, replica.players(), wanted);
+}
+
+void ExpectedWorld::check_item(const Entity& entity, const Replica& replica) const {
+  const Replica::Item& item = replica.entities().at(entity.id);
+  Replica::Item wanted = whole_.entities().at(entity.id);
+  if (!replica.entities().contains(parent_id(entity))) wanted.state.erase("parent");
   insist_same(item.description == wanted.description, item.description, wanted.description);
   insist_same(item.row ? same_but_for_motion(item.state, wanted.state) : item.state == wanted.state,
               item.state, wanted.state);

@@ -43,17 +43,21 @@ class Replica {
   std::map<EntityId, Item> entities_;
 };
 
-/// What a client with no view radius should make of a world at one tick.
+/// What a client from whom nothing is hidden should make of a world at one tick.
 class ExpectedWorld {
  public:
+  using Choice = std::function<bool(const Entity&)>;
+
   explicit ExpectedWorld(const World& world);
 
   /// Throws BrokenInvariant unless the replica holds just the entities that `shown` accepts, each
-  /// as it is: exactly, or within the tolerance of a row.
-  void check(const Replica& replica, const std::function<bool(const Entity&)>& shown) const;
+  /// as it is: exactly, or within the tolerance of a row. No other may be named as a parent, nor in
+  /// the roster unless `named` accepts it.
+  void check(const Replica& replica, const Choice& shown, const Choice& named = nullptr) const;
 
  private:
-  void check_item(const Entity& entity, const Replica::Item& item) const;
+  void check_roster(const Replica& replica, const Choice& named) const;
+  void check_item(const Entity& entity, const Replica& replica) const;
   void check_row(const Entity& entity, const Replica::Row& row) const;
 
   const World& world_;

@@ -30,6 +30,13 @@ TEST(AgreementChecker, FindsADifferentHashMatchOrEntity) {
             "tick 3: snapshots differ");
 }
 
+TEST(AgreementChecker, AllowsARosterToLeaveOutAnEntityButNothingElse) {
+  const std::string whole = R"("hash":"a","players":[{"id":1,"entity":5,"score":0}])";
+  EXPECT_EQ(verdict(whole, R"("hash":"a","players":[{"id":1,"score":0}])"), "");
+  EXPECT_NE(verdict(whole, R"("hash":"a","players":[{"id":1,"entity":6,"score":0}])"), "");
+  EXPECT_NE(verdict(whole, R"("hash":"a","players":[{"id":1,"entity":5}])"), "");
+}
+
 TEST(AgreementChecker, AllowsForViewsAndDeltas) {
   EXPECT_EQ(verdict(R"("hash":"a","match":{},"entities":[{"id":1},{"id":2,"body":"static"}])",
                     R"("hash":"a","entities":[{"id":2},{"id":3}])"),

@@ -1,0 +1,69 @@
+#include "protocol/wire/sight/blocker_tree.h"
+
+#include <algorithm>
+
+namespace tickbox::vision {
+
+bool blocks_sight(const World& world, const Entity& entity) {
+  const std::shared_ptr<const CompoundShape>& shape = world.physics().compound(entity.body);
+  return shape && std::ranges::any_of(shape->pieces, [&](const Piece& piece) {
+           return blocks_sight(world, entity, piece);
+         });
+}
+
+void BlockerTree::update(const World& world, std::span<const Entity* const> entities) {
+  const Physics& physics = world.physics();
+  const auto unchanged = [&](const Entity* entity, const Source& source) {
+    return entity->id == source.entity &&
+           entity->description_changed == source.description_changed &&
+           physics.position(entity->body) == source.position &&
+           physics.angle(entity->body) == source.angle &&
+           physics.compound(entity->body) == source.shape;
+  };
+  if (std::ranges::equal(entities, sources_, unchanged)) return;
+
+  sources_.clear();
+  blockers_.clear();
+  nodes_.clear();
+  for (const Entity* entity : entities) {
+    const Source& source = sources_.emplace_back(
+        Source{entity->id, entity->description_changed, physics.position(entity->body),
+               physics.angle(entity->body), physics.compound(entity->body)});
+    const Pose pose{source.position, Rotation::of(source.angle)};
+    for (const Piece& piece : source.shape->pieces) {
+      if (!blocks_sight(world, *entity, piece)) continue;
+      const Aabb box = bounds(piece.shape, pose);
+      const float skin = skin_at(world.game(), max(box.high, -box.low));
+      blockers_.push_back({grown(box, 2 * skin), pose, &piece, entity->id});
+    }
+  }
+  if (!blockers_.empty()) build(0, static_cast<std::uint32_t>(blockers_.size()));
+}
+
+Aabb BlockerTree::build(std::uint32_t first, std::uint32_t last) {
+  if (last - first == 1) return nodes_.emplace_back(Node{blockers_[first].box, first, true}).box;
+  const auto twice_centre = [](const Blocker& blocker) {
+    return blocker.box.low + blocker.box.high;
+  };
+  Aabb centres = around(twice_centre(blockers_[first]), 0);
+  for (std::uint32_t i = first + 1; i < last; ++i) {
+    centres = merged(centres, around(twice_centre(blockers_[i]), 0));
+  }
+  const bool in_y = centres.high.y - centres.low.y > centres.high.x - centres.low.x;
+  const std::uint32_t middle = first + (last - first) / 2;
+  std::nth_element(blockers_.begin() + first, blockers_.begin() + middle, blockers_.begin() + last,
+                   [&](const Blocker& a, const Blocker& b) {
+                     return in_y ? twice_centre(a).y < twice_centre(b).y
+                                 : twice_centre(a).x < twice_centre(b).x;
+                   });
+
+  const std::size_t at = nodes_.size();
+  nodes_.emplace_back();
+  const Aabb low = build(first, middle);
+  const auto second = static_cast<std::uint32_t>(nodes_.size());
+  const Aabb box = merged(low, build(middle, last));
+  nodes_[at] = {box, second, false, in_y};
+  return box;
+}
+
+}  // namespace tickbox::vision

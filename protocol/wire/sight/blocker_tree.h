@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sim/world/world.h"
+
+namespace tickbox::vision {
+
+/// How far shapes near this point may miss each other and still count as touching: a millimetre,
+/// or more where floats are coarser than that.
+inline float skin_at(const Game& game, Vec2 point) {
+  return 1e-3F * game.units_per_meter + 5e-7F * (std::abs(point.x) + std::abs(point.y));
+}
+
+/// Whether a piece of a living entity is on a layer that blocks sight.
+inline bool blocks_sight(const World& world, const Entity& entity, const Piece& piece) {
+  const LayerBits layer = world.physics().filter(entity.body, piece.collider).layer;
+  return (layer & world.game().players.sight_blockers) != 0;
+}
+bool blocks_sight(const World& world, const Entity& entity);
+
+/// A convex piece that blocks sight.
+struct Blocker {
+  Aabb box;
+  Pose pose;
+  const Piece* piece = nullptr;
+  EntityId entity = 0;
+};
+
+/// The blockers of some entities, in a tree of boxes. The physics' own grids would do, but a search
+/// of those spends its budget, and may refit them.
+class BlockerTree {
+ public:
+  /// Builds it again, unless these are the entities that it has, with the same poses and colliders.
+  void update(const World& world, std::span<const Entity* const> entities);
+
+  std::span<const Blocker> blockers() const { return blockers_; }
+
+  /// Offers `stop` the index of each blocker whose box the segment crosses, roughly in order from
+  /// its start, until that returns true. Each box costs a step, and it ends when none is left.
+  template <class Stop>
+  bool search(Vec2 from, Vec2 translation, std::int64_t& steps, Stop stop) const;
+
+ private:
+  /// What an entity's blockers were made from.
+  struct Source {
+    EntityId entity = 0;
+    Tick description_changed = 0;
+    Vec2 position;
+    float angle = 0;
+    std::shared_ptr<const CompoundShape> shape;  // which keeps the pieces alive
+  };
+
+  /// A node's first child follows it.
+  struct Node {
+    Aabb box;
+    std::uint32_t index = 0;  // of a leaf's blocker, or else of the second child
+    bool leaf = false;
+    bool split_in_y = false;
+  };
+
+  Aabb build(std::uint32_t first, std::uint32_t last);
+
+  std::vector<Source> sources_;
+  std::vector<Blocker> blockers_;
+  std::vector<Node> nodes_;
+};
+
+template <class Stop>
+bool BlockerTree::search(Vec2 from, Vec2 translation, std::int64_t& steps, Stop stop) const {
+  if (nodes_.empty()) return false;
+  const Aabb reach = swept({from, from}, translation);
+  const Vec2 spread{std::abs(translation.y), std::abs(translation.x)};
+  const auto crosses = [&](const Aabb& box) {
+    const float aside = cross(translation, (box.low - from) + (box.high - from));
+    return overlaps(box, reach) && std::abs(aside) <= dot(spread, box.high - box.low);
+  };
+
+  std::array<std::uint32_t, 32> waiting;  // NOLINT(*-member-init): the tree is balanced
+  std::size_t count = 0;
+  for (std::uint32_t at = 0; --steps >= 0;) {
+    const Node& node = nodes_[at];
+    if (crosses(node.box)) {
+      if (!node.leaf) {
+        const bool backward = (node.split_in_y ? translation.y : translation.x) < 0;
+        waiting[count++] = backward ? at + 1 : node.index;
+        at = backward ? node.index : at + 1;
+        continue;
+      }
+      if (stop(node.index)) return true;
+    }
+    if (count == 0) break;
+    at = waiting[--count];
+  }
+  return false;
+}
+
+}  // namespace tickbox::vision

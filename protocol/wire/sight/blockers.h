@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "protocol/wire/sight/blocker_tree.h"
+
+namespace tickbox::vision {
+
+/// All that blocks sight in one world. Scenery, other static bodies and the rest have a tree each,
+/// so that a door that slides does not cost a map's worth of work.
+class Blockers {
+ public:
+  /// After an update it may be another blocker's, or none's.
+  using Key = std::uint32_t;
+  static constexpr Key kNone = ~Key{0};
+
+  void update(const World& world);
+
+  /// Null if there is none.
+  const Blocker* find(Key key) const {
+    if (key == kNone) return nullptr;
+    const std::span<const Blocker> blockers = trees_[key % kKeysPerIndex].blockers();
+    return key / kKeysPerIndex < blockers.size() ? &blockers[key / kKeysPerIndex] : nullptr;
+  }
+
+  /// As `BlockerTree::search`, with keys.
+  template <class Stop>
+  bool search(Vec2 from, Vec2 translation, std::int64_t& steps, Stop stop) const {
+    for (Key tree = 0; tree < trees_.size(); ++tree) {
+      const auto by_key = [&](std::uint32_t index) { return stop(index * kKeysPerIndex + tree); };
+      if (trees_[tree].search(from, translation, steps, by_key)) return true;
+    }
+    return false;
+  }
+
+ private:
+  enum Tree : std::uint8_t { kScenery, kStatic, kMoving };
+  static constexpr Key kKeysPerIndex = 4;
+
+  void update_scenery(const World& world);
+  void update_actors(const World& world);
+
+  Tick tick_ = -1;  // of the last update
+  std::array<BlockerTree, 3> trees_;
+  std::vector<EntityId> blocking_actors_;
+  // These keep their memory between updates.
+  std::vector<EntityId> were_blocking_;
+  std::vector<const Entity*> static_actors_;
+  std::vector<const Entity*> moving_actors_;
+};
+
+}  // namespace tickbox::vision

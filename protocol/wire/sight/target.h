@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "sim/world/world.h"
+
+namespace tickbox::vision {
+
+/// What sight needs to know of an entity, living or despawned. It holds until the next step.
+struct Target {
+  EntityId id = 0;
+  PlayerId owner = 0;
+  EntityId parent = 0;
+  Visibility visible_to = Visibility::kAll;
+  bool scenery = false;
+  /// Sensors are left out of a solid body's outline, or its aura would show round every corner.
+  bool sensors_show = false;
+  Pose pose;
+  float reach = 0;                // of its outline, from its position
+  std::span<const Piece> pieces;  // with none, it is a point
+  /// For one that has despawned, the way back to where it was a tick before. A bullet often ends
+  /// inside the wall that it hit.
+  Vec2 trail;
+
+  bool shows(const Piece& piece) const { return sensors_show || !piece.sensor; }
+};
+
+/// It has an outline only in a game with sight blockers.
+Target target_of(const World& world, const Entity& entity);
+
+}  // namespace tickbox::vision
