@@ -55,6 +55,7 @@ std::string Bot::input_line(std::optional<Tick> tick, double seconds) {
     unacked_.push_back({seq_, SteadyClock::now()});
   }
   if (tick) json.field("tick", *tick);
+  json.field("seen", seen_);
   input_generator_->write_input(json.key("input"), seconds);
   json.end_line();
   ++report_.inputs;

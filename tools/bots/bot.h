@@ -94,6 +94,7 @@ class Bot final : private BotConnection::Observer {
   Tick welcome_tick_ = 0;
   Tick tick_ = 0;              // the latest that it has heard of
   std::string public_events_;  // of that tick
+  Tick seen_ = 0;              // that of its latest snapshot
   std::int64_t seq_ = 0;
   std::deque<Unacked> unacked_;
   std::optional<Instant> snapshot_at_;

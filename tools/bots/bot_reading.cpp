@@ -37,7 +37,7 @@ void Bot::on_welcome(const Field& welcome) {
   lockstep_ = clock && clock->text() == "lockstep";
   tick_rate_ = welcome.required("tick_rate").number(1);
   resume_ = welcome.required("resume").text();
-  tick_ = welcome_tick_ = welcome.required("tick").integer(0, INT64_MAX);
+  tick_ = seen_ = welcome_tick_ = welcome.required("tick").integer(0, INT64_MAX);
   public_events_.clear();
   unacked_.clear();
   snapshot_at_.reset();
@@ -73,6 +73,7 @@ void Bot::on_ack(std::int64_t seq) {
 void Bot::on_snapshot(const LineHead& head, std::string_view line) {
   const Instant now = SteadyClock::now();
   ++report_.snapshots;
+  seen_ = head.tick;
   if (const std::optional<Instant> last = std::exchange(snapshot_at_, now)) {
     report_.snapshot_gap.add(now - *last);
   }

@@ -142,3 +142,21 @@ def test_the_wheel_installs_elsewhere_with_its_fixture(
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     python("pytest", "test_mine.py")
+
+
+def test_an_input_says_which_tick_the_player_saw(tickbox_server: Start) -> None:
+    server = tickbox_server(ROOT / "tests/clients/range.json")
+    ann = server.join("ann")
+    server.step(20)
+    ann.press("fire", tick=25)
+    ann.input(fire=True, tick=26, seen=7)
+    server.step(10)
+    assert [event["data"] for event in ann.events("custom")] == [20, 7]
+
+
+def test_the_roster_has_teams_and_bots(tickbox_server: Start) -> None:
+    server = tickbox_server(ROOT / "tests/clients/range.json")
+    ann = server.join("ann")
+    roster = [(p["team"], p.get("bot"), "entity" in p) for p in server.step(2).players]
+    assert roster == [("flesh", None, True), ("tin", True, False)]
+    assert [entity["visible_to"] for entity in ann.state.entities.values()] == ["team"]

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect, type State, type TickboxError } from "tickbox-client";
 import { scratchFolder, until, writeGame } from "../../../tools/clients/harness/tickbox.js";
-import { eventsOf, joinRoom, LOCKSTEP, proxyTo, serve, YARD } from "./support.js";
+import { eventsOf, joinRoom, LOCKSTEP, proxyTo, RANGE, serve, YARD } from "./support.js";
 
 function assertNear(actual: number | undefined, expected: number, tolerance: number): void {
   assert.ok(Math.abs((actual ?? NaN) - expected) <= tolerance, `${actual} is not ${expected}`);
@@ -143,4 +143,33 @@ test("frames move evenly between the snapshots of a real clock", async (t) => {
   await assert.rejects(client.advance(1), { code: "not_lockstep" });
   const frame = await until(() => [client.frame()].find(({ tick }) => tick % 1 > 0));
   assertNear(frame.bodies[0]?.x, frame.tick / 20, 0.011);
+});
+
+test("an input says which tick the player was looking at", async (t) => {
+  const server = await serve(t, RANGE, ...LOCKSTEP);
+  const ann = await joinRoom(t, server);
+  const events = eventsOf(ann);
+  const fire = async (to: number, seen?: number) => {
+    ann.input({ fire: true }, { seen });
+    ann.input({ fire: false }, { seen });
+    await ann.advance(to);
+  };
+  await ann.advance(10);
+  await fire(20); // It draws nothing, so it sees the state.
+  ann.frame(Infinity); // This frame never grows old.
+  await ann.advance(30);
+  await fire(40);
+  await fire(50, 33);
+  ann.frame(performance.now() - 1000);
+  await ann.advance(60);
+  await fire(70);
+  const seen = events.flatMap((event) => (event.type === "custom" ? [event.data] : []));
+  assert.deepEqual(seen, [10, 20, 33, 60]);
+  assert.deepEqual(
+    ann.state.players.map(({ team, bot }) => [team, bot]),
+    [
+      ["flesh", undefined],
+      ["tin", true],
+    ],
+  );
 });

@@ -5,6 +5,7 @@ import { LagProxy } from "../../../tools/clients/harness/lag-proxy.js";
 import { ROOT, type ServerProcess, start } from "../../../tools/clients/harness/tickbox.js";
 
 export const YARD = join(ROOT, "tests/clients/yard.json");
+export const RANGE = join(ROOT, "tests/clients/range.json");
 export const LOCKSTEP = ["--clock", "lockstep", "--grace", "600", "--lockstep-timeout", "600"];
 
 // Each of these cleans up when its test ends.

@@ -102,9 +102,13 @@ class Client:
         seen: int | None = None,
         **named: InputValue,
     ) -> int:
-        """Sets the given inputs, as in `input(move=(1, 0))`. Returns the message's `seq`."""
+        """Sets the given inputs, as in `input(move=(1, 0))`. Returns the message's `seq`.
+
+        `seen`, the tick that the player is looking at, defaults to that of `state`.
+        """
         with self._changed:
             self._check_open()
+            seen = self.state.tick if seen is None else seen
             seq = self._inputs.seq + 1
             message = {"type": "input", "seq": seq, "input": {**(values or {}), **named}}
             message |= {k: v for k, v in (("tick", tick), ("seen", seen)) if v is not None}

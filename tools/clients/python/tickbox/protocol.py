@@ -60,6 +60,8 @@ class Entity(Description, total=False):
     name: str
     prefab: str
     owner: int
+    visible_to: Literal["team", "owner"]
+    parent: int
     position: Required[list[float]]
     angle: Required[float]
     velocity: list[float]
@@ -76,6 +78,8 @@ class Entity(Description, total=False):
 class Player(TypedDict, total=False):
     id: Required[int]
     name: str
+    team: str
+    bot: bool
     entity: int
     score: float
     vars: dict[str, Any]

@@ -104,11 +104,15 @@ export class Client extends Emitter<ClientSignals> {
     return entityOf(this.state, this.welcome.player);
   }
 
-  /** Sets the given inputs and leaves the others held. Returns the `seq` of the ack to come. */
+  /**
+   * Sets the given inputs and leaves the others held. Returns the `seq` of the ack to come. `seen`
+   * defaults to the tick of the last `frame`, or of `state` if no frames are being drawn.
+   */
   input(input: wire.Input, { tick, seen }: { tick?: number; seen?: number } = {}): number {
     if (this.closeReason) throw this.closeReason;
     const now = performance.now();
     tick ??= this.current.presenter.inputTick(now);
+    seen ??= this.current.presenter.seenTick(now);
     const message = this.inputs.add({ type: "input", input: { ...input }, tick, seen }, now);
     if (this.status === "connected") this.link?.send(message);
     return message.seq;

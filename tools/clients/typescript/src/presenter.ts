@@ -9,6 +9,8 @@ const HISTORY_SECONDS = 1;
 const INPUT_MARGIN_MS = 25;
 /** The server takes inputs up to 2 s ahead. */
 const MAX_LEAD_SECONDS = 1.5;
+/** A frame that is older than this is no longer what the player is looking at. */
+const FRAME_LIFE_MS = 250;
 
 /** Builds frames: other entities are interpolated in the past, and the player's is predicted. */
 export class Presenter {
@@ -20,6 +22,7 @@ export class Presenter {
   /** Estimates the first tick that a message sent now can reach the server in time for. */
   private readonly inputClock: Clock;
   private lead = 0;
+  private drawn: { tick: number; at: number } | undefined;
 
   constructor(private readonly welcome: Welcome) {
     this.snapshotClock = new Clock(welcome.tick_rate, Math.min);
@@ -45,6 +48,14 @@ export class Presenter {
     return lead === undefined ? undefined : Math.floor(lead) + 1;
   }
 
+  /** The tick that the player is looking at: that of the last frame, or else of the last state. */
+  seenTick(now: number): number | undefined {
+    const { drawn } = this;
+    return drawn && now - drawn.at <= FRAME_LIFE_MS
+      ? Math.round(drawn.tick)
+      : this.states.at(-1)?.tick;
+  }
+
   frame(now: number): Frame {
     const { tick_rate, snapshot_rate, clock, player } = this.welcome;
     const arrived = clock === "real" ? this.snapshotClock.read(now) : undefined;
@@ -52,6 +63,7 @@ export class Presenter {
       this.states,
       (arrived ?? Infinity) - Math.ceil(tick_rate / snapshot_rate),
     );
+    this.drawn = { tick: frame.tick, at: now };
     const latest = this.states.at(-1) ?? frame.state;
     const lead = this.leadTick(now);
     const predicted = lead === undefined ? [] : (this.predictor?.predict(latest, lead, now) ?? []);

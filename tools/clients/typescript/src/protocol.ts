@@ -131,6 +131,10 @@ export interface EntityRecord extends Partial<Description> {
   name?: string;
   prefab?: string;
   owner?: number;
+  /** Left out if it is visible to all. */
+  visible_to?: "team" | "owner";
+  /** The entity to which it is attached, unless that is hidden. */
+  parent?: number;
   position: Vec2;
   angle: number;
   velocity?: Vec2;
@@ -150,6 +154,9 @@ export type Entity = Readonly<EntityRecord & Description>;
 export interface Player {
   id: number;
   name?: string;
+  team?: string;
+  bot?: boolean;
+  /** Left out while it has none, or that is hidden. */
   entity?: number;
   score: number;
   vars: Vars;
