@@ -23,6 +23,7 @@ class Setup:
     players: Callable[[int], Command]
     threads: int = 1
     announces_joins: bool = False
+    room_size: int = PLAYERS
 
 
 def setups(options: argparse.Namespace) -> dict[str, Setup]:
@@ -69,7 +70,7 @@ def measure(setup: Setup, rooms: int, seconds: float) -> dict[str, float]:
     ticks = last.growth(first, "tickbox_tick_duration_seconds_count")
     return {
         "cpu_ms_per_room_second": 1000 * (last.cpu_s - first.cpu_s) / room_seconds,
-        "kb_per_client_second": sent_kb / room_seconds / PLAYERS,
+        "kb_per_client_second": sent_kb / room_seconds / setup.room_size,
         "ticks_per_second": ticks / room_seconds,
     }
 
