@@ -88,6 +88,29 @@ function Vector:angle() end
 ---@field mask? Layers
 ---@field surface_velocity? Point In the body's frame. It carries what touches the collider.
 
+---One collider of an entity. Writing a shape replaces the one that it has; the others read as nil.
+---@class Collider
+---@field entity Entity
+---@field index integer From 0.
+---@field name? string
+---@field shape "box"|"circle"|"capsule"|"polygon"|"chain"
+---@field box Vector|number[] Width and height.
+---@field circle number The radius.
+---@field capsule Vector|number[] The distance between the centres along y, and the radius.
+---@field polygon Point[]
+---@field chain Point[]
+---@field enabled boolean
+---@field offset Vector|number[]
+---@field angle number
+---@field sensor boolean
+---@field one_way? Vector|number[] The side from which it is solid.
+---@field density number
+---@field friction number
+---@field restitution number
+---@field layer Layers It reads as bits.
+---@field mask? Layers It reads as bits. Nil gives it the default of its layers.
+---@field surface_velocity Vector|number[]
+
 ---An entity as the game file has it, and its owner.
 ---@class EntityFields
 ---@field name? string
@@ -133,6 +156,7 @@ function Vector:angle() end
 ---@field velocity Vector|number[] A static body ignores it.
 ---@field angular_velocity number
 ---@field scale number
+---@field mirrored boolean Flips its colliders in x.
 ---@field layer Layers Of all its colliders. It reads as bits.
 ---@field mask Layers Of all its colliders. It reads as bits.
 ---@field owner? Player
@@ -173,6 +197,13 @@ function Entity:send(name, data) end
 
 ---@return Joint[]
 function Entity:joints() end
+
+---@param which string|integer its name, or its index from 0
+---@return Collider
+function Entity:collider(which) end
+
+---@return Collider[]
+function Entity:colliders() end
 
 ---@class Player
 ---@field id integer
@@ -270,8 +301,32 @@ function Joint:destroy() end
 ---@field normal Vector Of a solid collision that begins, from `a` to `b`.
 ---@field toward Vector Of a solid collision that begins, from `self` to `other`.
 
+---@class CastFields
+---@field from Point
+---@field to Point
+---@field circle? number
+---@field box? Point
+---@field capsule? Point
+---@field angle? number
+---@field mask? Layers
+---@field except? Entity|Entity[]
+---@field tick? integer such as `player.seen`, to look into the past
+
+---@class QueryFields
+---@field position Point
+---@field circle? number
+---@field box? Point
+---@field capsule? Point
+---@field polygon? Point[]
+---@field chain? Point[]
+---@field angle? number
+---@field mask? Layers
+---@field except? Entity|Entity[]
+---@field tick? integer such as `player.seen`, to look into the past
+
 ---@class Hit
 ---@field entity Entity
+---@field collider integer Its index, from 0.
 ---@field point Vector
 ---@field normal Vector
 ---@field distance number
@@ -328,6 +383,16 @@ function world.add_bot(fields) end
 ---@param tick? integer such as `player.seen`, to cast it into the past
 ---@return Hit?
 function world.raycast(from, to, mask, tick) end
+
+---The first hit of a moving shape, or with no shape, of a ray.
+---@param fields CastFields
+---@return Hit?
+function world.cast(fields) end
+
+---The entities that a shape overlaps.
+---@param fields QueryFields
+---@return Entity[]
+function world.query(fields) end
 
 ---The entities with a collider in a circle.
 ---@param position Point
