@@ -40,6 +40,8 @@ if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   target_compile_definitions(fuzz PRIVATE TICKBOX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
 
+tickbox_tests(lint tools/lint LINK tickbox_lint tickbox_stream)
+target_include_directories(test_lint SYSTEM PRIVATE ${TICKBOX_LUA_INCLUDE})
 add_test(NAME layout COMMAND ${TICKBOX_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/layout)
 add_test(NAME cli COMMAND ${TICKBOX_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/tools/cli)
 set_tests_properties(cli PROPERTIES ENVIRONMENT TICKBOX=$<TARGET_FILE:tickbox>)

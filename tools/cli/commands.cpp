@@ -28,7 +28,7 @@ std::vector<SubcommandEntry> subcommands() {
       {"cut", "Make a scenario out of a recording", make_cut},
       {"bots", "Play on a server with seeded players, and report", make_bots},
       {"health", "Ask the server on this machine whether it is up", make_health},
-      {"schema", "Print the JSON Schema of games or of scenarios", make_schema},
+      {"schema", "Print a JSON Schema, or the Lua definitions", make_schema},
   };
 }
 

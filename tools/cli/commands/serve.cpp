@@ -8,7 +8,9 @@
 #include "server/host/periodic_thread.h"
 #include "server/host/server.h"
 #include "tools/cli/commands/serve_flags.h"
+#include "tools/cli/game_paths.h"
 #include "tools/cli/networking.h"
+#include "tools/lint/lint.h"
 #include "tools/viewer/assets.h"
 
 namespace tickbox::cli {
@@ -27,7 +29,8 @@ std::vector<LoadedGame> load_games_to_serve(const std::vector<std::string>& path
 }
 
 void log_warnings(const LoadedGame& game) {
-  for (const Diagnostic& warning : game.warnings) write_log(LogLevel::kWarning, to_string(warning));
+  for (const Diagnostic& warning : warnings_of(game))
+    write_log(LogLevel::kWarning, to_string(warning));
 }
 
 Address agones_sidecar() {
@@ -65,6 +68,7 @@ class Serve final : public Subcommand {
     prepare_for_sockets();
     HostSettings settings = flags_.host_settings();
     settings.find_file = find_viewer_asset;
+    flags_.games = games_at(flags_.games);
     const std::vector<LoadedGame> games = load_games_to_serve(flags_.games);
     const LogScope log(flags_.log_level(), flags_.log_format());
     for (const LoadedGame& game : games) log_warnings(game);

@@ -14,7 +14,8 @@ const std::vector<std::string> kLogLevelNames = {"debug", "info", "warning", "er
 }  // namespace
 
 void ServeFlags::declare(Options& options) {
-  options.list("GAME", games, "Game files. A join that names no game plays the first").required();
+  options.list("GAME", games, "Game files, or folders. A join that names no game plays the first")
+      .required();
   options.from_environment();
   declare_basics(options);
   declare_access(options);
