@@ -3,6 +3,8 @@
 // The fields of entities and players, for any walker.
 
 #include "sim/model/controller_fields.h"
+#include "sim/physics/body/shape_cache.h"
+#include "sim/state/packer.h"
 #include "sim/state/value_walk.h"
 #include "sim/world/match.h"
 #include "sim/world/player.h"
@@ -117,6 +119,10 @@ void walk_tombstone(Walker& walker, Tombstone& tombstone) {
   walker.field("crushed", body.crushed);
   walk_tick(walker, "despawn_tick", tombstone.despawned);
   walker.field("awaited", tombstone.awaited);
+  if (walker.version() < 2) return;
+  walker.field("mirrored", body.mirrored);
+  // A mark shares the list instead.
+  if constexpr (!std::is_base_of_v<UncheckedWalker, Walker>) walk(walker, tombstone.colliders);
 }
 
 /// All but its id, its identity and its body.

@@ -2,17 +2,9 @@
 
 #include <algorithm>
 
-#include "sim/collision/shape_query.h"
 #include "sim/world/duration.h"
 
 namespace tickbox {
-namespace {
-
-bool nearer(const BodyHit& hit, const std::optional<BodyHit>& best) {
-  return !best || std::pair(hit.distance, hit.entity) < std::pair(best->distance, best->entity);
-}
-
-}  // namespace
 
 World::World(std::shared_ptr<const Game> game, std::uint64_t seed, const Value& match_vars)
     : game_(std::move(game)),
@@ -142,33 +134,6 @@ void World::end_tick() {
   erase_despawned();
   update_hash();
   last_physics_budget_ = std::exchange(physics_.budget(), {});  // between ticks, queries are free
-}
-
-std::optional<BodyHit> World::raycast(Vec2 from, Vec2 to, LayerBits mask, Tick age) const {
-  if (age <= 0 || history_.empty()) return physics_.raycast(from, to, mask);
-  std::optional<BodyHit> best = physics_.raycast(from, to, mask, /*static_only=*/true);
-  for (const PoseHistory::Sample& past : history_.poses(age)) {
-    const Entity* target = entity(past.entity);
-    if (target == nullptr || !target->alive() || !physics_.compound(target->body)) continue;
-    physics_.budget().charge(Work::kQueries,
-                             price::kCandidate * physics_.compound(target->body)->pieces.size());
-    const Pose pose{past.position, Rotation::of(past.angle)};
-    const Outline* last_outline = nullptr;
-    for (const Piece& piece : physics_.compound(target->body)->pieces) {
-      if ((physics_.filter(target->body, piece.collider).layer & mask) == 0) continue;
-      const Outline* outline = piece.outline;
-      if (outline != nullptr && std::exchange(last_outline, outline) == outline) continue;
-      const std::optional<RayHit> entry =
-          outline != nullptr
-              ? outline->cast_ray(pose, from, to - from, {physics_.budget(), Work::kQueries})
-              : cast_ray(piece.shape, pose, from, to - from);
-      if (!entry) continue;
-      const BodyHit hit{past.entity, lerp(from, to, entry->fraction), entry->normal,
-                        entry->fraction * length(to - from)};
-      if (nearer(hit, best)) best = hit;
-    }
-  }
-  return best;
 }
 
 }  // namespace tickbox

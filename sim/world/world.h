@@ -81,8 +81,6 @@ class World {
   Vec2 position(const Entity& entity) const {
     return entity.alive() ? physics_.position(entity.body) : entity.tombstone->body.position;
   }
-  /// Like `Physics::raycast`, with the non-static bodies where they were `age` ticks ago.
-  std::optional<BodyHit> raycast(Vec2 from, Vec2 to, LayerBits mask, Tick age) const;
 
   /// What change stamps are set to: the tick. After a rewind it is later than any tick that had
   /// been reached, so that a reader who last looked at any of them sees the change.

@@ -151,8 +151,9 @@ void World::despawn(const Entity& entity) {
   if (!entity.alive()) return;
   Entity& own = edit(entity);
   const bool awaited = simulating_ || !physics_.touching(own.body).empty();
-  own.tombstone = std::make_unique<Tombstone>(
-      Tombstone{properties_of(physics_, own.body), tick_, awaited, physics_.compound(own.body)});
+  own.tombstone = std::make_unique<Tombstone>(Tombstone{properties_of(physics_, own.body), tick_,
+                                                        awaited, physics_.colliders(own.body),
+                                                        physics_.compound(own.body)});
   physics_.budget().spend(Work::kEdits, price::kBody + index_price(own.identity->tags));
   physics_.destroy(std::exchange(own.body, {}));
   index_.remove(own);

@@ -40,6 +40,7 @@ void World::mark(WorldMark& into) {
     finish(image, entity.hash_cache);
     image.identity = entity.identity;
     image.body = entity.body;
+    image.last_colliders = entity.tombstone ? entity.tombstone->colliders : nullptr;
     image.scenery = entity.scenery;
     image.index_key = IndexKey::of(entity);
   });
@@ -72,6 +73,7 @@ void World::rewind_entity(EntityId id, const EntityImage* image) {
   entity->hash_cache = image->hash_cache;
   entity->identity = image->identity;
   entity->body = image->body;
+  if (entity->tombstone) entity->tombstone->colliders = image->last_colliders;
   entity->scenery = image->scenery;
   entity->changed = entity->description_changed = stamp();
   if (!listed && entity->alive()) index_.add_later(*entity);

@@ -9,8 +9,9 @@ namespace tickbox::lua {
 namespace {
 
 // In the order of Kind.
-constexpr std::array kHandleTypes = {&kEntityType, &kPlayerType, &kMatchType,      &kJointType,
-                                     &kInputType,  &kInputType,  &kControllerType, &kVectorType};
+constexpr std::array kHandleTypes = {&kEntityType,     &kPlayerType, &kMatchType,
+                                     &kJointType,      &kInputType,  &kInputType,
+                                     &kControllerType, &kVectorType, &kColliderType};
 
 const Type& type_of(Handle handle) {
   return *kHandleTypes[static_cast<std::size_t>(handle.kind())];
@@ -66,6 +67,10 @@ int handle_tostring(Call& call) {
   const Handle self = call.known_handle(1);
   if (self.is_vars()) return call.push("table: ?");
   if (self.kind() == Kind::kMatch) return call.push("match");
+  if (self.kind() == Kind::kCollider) {
+    return call.push("collider " + std::to_string(self.part()) + " of entity " +
+                     std::to_string(self.id()));
+  }
   if (self.kind() != Kind::kVector)
     return call.push(type_of(self).name + (' ' + std::to_string(self.id())));
   lua_pushfstring(call.state(), "vec(%f, %f)", double{self.vector().x}, double{self.vector().y});

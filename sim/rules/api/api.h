@@ -34,6 +34,7 @@ extern const Type kJointType;
 extern const Type kInputType;
 extern const Type kControllerType;
 extern const Type kVectorType;
+extern const Type kColliderType;
 
 /// The type of each Kind of handle, but for views of vars.
 std::span<const Type* const> handle_types();
@@ -51,6 +52,9 @@ void set_path_functions(lua_State* state);
 void set_map_functions(lua_State* state);
 int add_bot(Call& call);
 int add_joint(Call& call);
+int entity_collider(Call& call);
+int entity_colliders(Call& call);
+void set_mirrored(Call& call, Handle self);
 
 /// Pushes the `event` of the running script's trigger.
 int push_event(Call& call);

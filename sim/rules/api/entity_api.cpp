@@ -19,7 +19,7 @@ BodyProperties body_properties(const Call& call, Handle self) {
   const Entity& entity = call.entity(self.id());
   if (!entity.alive()) return entity.tombstone->body;
   const Physics& physics = call.world().physics();
-  physics.budget().charge(Work::kQueries, physics.compound(entity.body)->pieces.size() / 2);
+  physics.budget().charge(Work::kQueries, physics.compound(entity.body)->numbered_pieces / 2);
   return properties_of(physics, entity.body);
 }
 
@@ -59,7 +59,7 @@ const Entity* living_with_shape(const Call& call, Handle self) {
   const Entity* entity = living(call, self.id());
   if (entity == nullptr) return nullptr;
   const CompoundShape& shape = *call.world().physics().compound(entity->body);
-  call.charge(cost::kQuery + cost::kValue * shape.pieces.size());
+  call.charge(cost::kQuery + cost::kValue * shape.numbered_pieces);
   return entity;
 }
 
@@ -159,6 +159,7 @@ constexpr Property kEntityProperties[] = {
     {"angular_velocity", get_motion<&BodyProperties::angular_velocity, &Physics::angular_velocity>,
      set_motion<&Call::real, &Physics::angular_velocity, &Physics::set_angular_velocity>},
     {"scale", get_property<&BodyProperties::scale>, set_scale},
+    {"mirrored", get_property<&BodyProperties::mirrored>, set_mirrored},
     {"layer", [](Call& c, Handle self) { return c.push(body_properties(c, self).filter.layer); },
      set_filter<&Filter::layer, &World::set_layer>},
     {"mask", [](Call& c, Handle self) { return c.push(body_properties(c, self).filter.mask); },
@@ -239,6 +240,8 @@ int entity_joints(Call& call) {
 int entity_send(Call& call) { return send_signal(call, call.id(1, Kind::kEntity)), 0; }
 
 constexpr Function kEntityMethods[] = {
+    {"collider", protect<entity_collider>},
+    {"colliders", protect<entity_colliders>},
     {"despawn", protect<entity_despawn>},
     {"distance", protect<entity_distance>},
     {"force", protect<entity_push<&Physics::apply_force>>},

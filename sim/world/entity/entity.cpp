@@ -11,6 +11,7 @@ BodyProperties properties_of(const Physics& physics, BodyHandle body) {
                        .filter = {0, 0}};
   if (const auto& compound = physics.compound(body)) {
     facts.scale = compound->scale;
+    facts.mirrored = compound->mirrored;
     for (std::uint32_t i = 0; compound->colliders && i < compound->colliders->size(); ++i) {
       const Filter filter = physics.filter(body, i);
       facts.filter.layer |= filter.layer;

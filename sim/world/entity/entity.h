@@ -44,6 +44,7 @@ struct BodyProperties {
   bool blocked = false;
   bool grounded = false;
   bool crushed = false;
+  bool mirrored = false;
 };
 
 BodyProperties properties_of(const Physics& physics, BodyHandle body);
@@ -52,7 +53,8 @@ BodyProperties properties_of(const Physics& physics, BodyHandle body);
 struct Tombstone {
   BodyProperties body;
   Tick despawned = 0;
-  bool awaited = false;  // it may still get a `collision_end`
+  bool awaited = false;           // it may still get a `collision_end`
+  Colliders colliders = nullptr;  // for rules to read
   /// Tells a server who saw it go. It is not saved or hashed.
   std::shared_ptr<const CompoundShape> shape = nullptr;
 };

@@ -32,6 +32,7 @@ struct IndexKey {
 struct EntityImage : PackedImage {
   std::shared_ptr<const EntityIdentity> identity;
   BodyHandle body;
+  Colliders last_colliders;  // its tombstone's
   bool scenery = false;
   IndexKey index_key;
 };

@@ -1,4 +1,5 @@
 #include "protocol/scenario/rewind_check.h"
+#include "sim/world/past.h"
 #include "tests/sim/random_game.h"
 #include "tools/determinism/stand_ins.h"
 
@@ -28,7 +29,10 @@ std::vector<std::uint64_t> answers_of(const World& world) {
     add(world.physics().touching(entity->body));
     add(world.physics().joints_of(entity->body));
     add(world.physics().overlap(position, 0.5F, kAllLayers));
-    const std::optional<BodyHit> hit = world.raycast({0, 7}, position, kAllLayers, entity->id % 3);
+    std::optional<std::vector<PosedBody>> past;
+    if (entity->id % 3 > 0 && !world.history().empty())
+      past = bodies_in_past(world, entity->id % 3);
+    const auto hit = world.physics().raycast({0, 7}, position, {kAllLayers, {}, past});
     answers.push_back(hit ? hit->entity : 0);
     answers.push_back(world.find(entity->name()) == entity ? 1 : 0);
   }

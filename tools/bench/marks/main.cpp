@@ -89,7 +89,7 @@ void time_game(const std::string& path) {
     std::optional<Simulation> restored;
     restore.add(time_us([&] { restored = Simulation::restore(game, saved); }));
     rewinding.rewind(near);
-    query.add(time_us([&] { rewinding.world().raycast({}, {1, 0}, kAllLayers, 0); }));
+    query.add(time_us([&] { rewinding.world().physics().raycast({}, {1, 0}, kAllLayers); }));
   }
   std::printf("%-10s %8.1f %7.1f %7.1f %7.2f %7.1f %9.1f %10.0f %8.0f %8.0f\n",
               std::filesystem::path(path).stem().string().c_str(), step.median(), mark.median(),
