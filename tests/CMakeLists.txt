@@ -1,6 +1,7 @@
 foreach(layer math state collision physics control world)
   tickbox_tests(${layer} sim/${layer} LINK tickbox_sim)
 endforeach()
+tickbox_tests(character sim/physics/character LINK tickbox_sim)
 add_subdirectory(sim/rules/stock)
 tickbox_tests(rules sim/rules LINK tickbox_game tickbox_stream tickbox_stock_lua)
 target_include_directories(test_rules SYSTEM PRIVATE ${TICKBOX_LUA_INCLUDE})
