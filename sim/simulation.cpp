@@ -26,6 +26,7 @@ struct Simulation::Parts {
       : world(std::move(game), seed, match_vars), machines(world) {}
 
   void run_tick(std::span<const Command> commands) {
+    machines.scripts().clear_log();
     world.begin_tick();
     machines.begin_tick();
     for (std::size_t i = 0; i < commands.size(); ++i) {
@@ -78,9 +79,10 @@ struct Simulation::Parts {
   }
 
   void end_over_budget(const std::string& message, const std::string& location) {
-    const std::string where = location.empty() ? world.game().name : location;
-    world.report(ScriptErrorEvent{message, where});
-    world.edit_match().ending = Ending{Ending::Reason::kBudget, {}, where + ": " + message};
+    const ScriptErrorEvent error = location.empty() ? ScriptErrorEvent{message, world.game().name}
+                                                    : machines.scripts().budget_error(message);
+    world.report(error);
+    world.edit_match().ending = Ending{Ending::Reason::kBudget, {}, error.where + ": " + message};
   }
 
   World world;
@@ -105,8 +107,9 @@ Simulation::Mark::~Mark() = default;
 Simulation::Simulation(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
 Simulation::Simulation(std::shared_ptr<const Game> game, std::uint64_t seed,
-                       const Value& match_vars)
+                       const Value& match_vars, RuleObserver* observer)
     : parts_(std::make_unique<Parts>(std::move(game), seed, match_vars)) {
+  set_observer(observer);
   parts_->finish_tick([this] { run_first_tick(parts_->world, parts_->machines); });
 }
 
@@ -122,6 +125,7 @@ std::span<const Event> Simulation::step(std::span<const Command> commands) {
 }
 
 std::span<const Event> Simulation::events() const { return world().events(); }
+std::span<const LogLine> Simulation::log() const { return parts_->machines.scripts().log(); }
 std::span<const Refusal> Simulation::refusals() const { return parts_->refusals; }
 std::span<const MessageCost> Simulation::message_costs() const {
   return parts_->machines.message_costs();
@@ -132,6 +136,10 @@ std::uint64_t Simulation::hash() const {
   return hash_key_ ? hash_key_->apply(world().hash()) : world().hash();
 }
 std::uint64_t Simulation::script_calls() const { return parts_->machines.scripts().calls(); }
+const Budget& Simulation::last_lua_budget() const { return parts_->machines.budget(); }
+void Simulation::set_observer(RuleObserver* observer) {
+  parts_->machines.scripts().set_observer(observer);
+}
 
 std::string Simulation::save() const {
   SavingArchive archive;
@@ -145,6 +153,7 @@ Simulation Simulation::restore(std::shared_ptr<const Game> game, std::string_vie
   walk_save(archive, parts->world);
   archive.require(archive.at_end(), "there is more after its end");
   archive.require(parts->machines.resume(), "a machine's timers do not fit its state");
+  parts->machines.scripts().clear_log();  // of what the script files printed while they loaded
   return Simulation(std::move(parts));
 }
 
@@ -166,6 +175,7 @@ void Simulation::rewind(const Mark& mark) {
   }
   parts_->world.rewind(mark.image_->world);
   parts_->machines.rewind(mark.image_->timers);
+  parts_->machines.scripts().clear_log();
   parts_->refusals.clear();
 }
 

@@ -12,9 +12,12 @@
 #include "sim/model/command.h"
 #include "sim/model/event.h"
 #include "sim/model/game.h"
+#include "sim/model/log_line.h"
 #include "sim/model/script_error.h"
+#include "sim/rules/rule_observer.h"
 #include "sim/state/bad_save.h"
 #include "sim/state/difference.h"
+#include "sim/world/budget.h"
 #include "sim/world/message_cost.h"
 #include "sim/world/world.h"
 
@@ -51,8 +54,9 @@ class Simulation {
   };
 
   /// Tick 0. `match_vars` are merged over the game's. Throws std::invalid_argument if
-  /// `check_scripts` would find an error.
-  Simulation(std::shared_ptr<const Game> game, std::uint64_t seed, const Value& match_vars = {});
+  /// `check_scripts` would find an error. An `observer` must outlive the simulation's steps.
+  Simulation(std::shared_ptr<const Game> game, std::uint64_t seed, const Value& match_vars = {},
+             RuleObserver* observer = nullptr);
   Simulation(Simulation&& other) noexcept;
   Simulation& operator=(Simulation&& other) noexcept;
   ~Simulation();
@@ -62,6 +66,8 @@ class Simulation {
   /// The events of the last step, or of tick 0; none after a restore or a rewind. They last until
   /// the next step or rewind.
   std::span<const Event> events() const;
+  /// What scripts printed in the last step, and the warnings about them. It lasts as `events` do.
+  std::span<const LogLine> log() const;
   /// The commands of the last step that could not apply.
   std::span<const Refusal> refusals() const;
   /// What players' messages cost in the last step, in order of player. It is not part of the state.
@@ -81,6 +87,10 @@ class Simulation {
   void set_hash_key(std::optional<HashKey> key) { hash_key_ = key; }
   /// How many times a rule's Lua has been entered, for profiling. It is not part of the state.
   std::uint64_t script_calls() const;
+  /// What the last step's rules spent, apart from those that messages set off.
+  const Budget& last_lua_budget() const;
+  /// Null for none.
+  void set_observer(RuleObserver* observer);
 
   /// The whole state, in a versioned form that is the same on every machine.
   std::string save() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/io/text.h"
+#include "protocol/recording/writer.h"
 #include "protocol/scenario/entity_names.h"
 #include "protocol/scenario/observe.h"
 #include "protocol/scenario/rewind_check.h"
@@ -26,23 +27,21 @@ std::string in_words(const Mismatch& mismatch) {
          (mismatch.seen ? brief_json(*mismatch.seen) : "no such field");
 }
 
-Simulation start_match(const Scenario& scenario) {
-  return {scenario.game.game, scenario.seed.value_or(scenario.game.game->default_seed()),
-          scenario.vars};
-}
-
 class ScenarioRunner {
  public:
   ScenarioRunner(const Scenario& scenario, bool check_rewinds)
       : scenario_(scenario),
-        simulation_(start_match(scenario)),
+        simulation_(scenario.header().start()),
         names_(simulation_.world()),
         progress_(scenario.expectations.size()) {
-    if (check_rewinds) rewind_check_.emplace(start_match(scenario));
+    if (check_rewinds) rewind_check_.emplace(scenario.header().start());
   }
 
-  std::vector<Failure> run(const Warn& warn) {
-    for (observe_tick(); !is_last_tick(); observe_tick()) {
+  std::vector<Failure> run(const Warn& warn, const AfterTick& after_tick) {
+    while (true) {
+      if (after_tick) after_tick(simulation_);
+      observe_tick();
+      if (is_last_tick()) break;
       step(scenario_.commands.at(simulation_.tick() + 1));
       scenario_.commands.warn_of_refusals(simulation_, scenario_.file, warn);
     }
@@ -98,6 +97,7 @@ class ScenarioRunner {
     const auto* error = std::get_if<ScriptErrorEvent>(&event);
     if (error != nullptr && !expected && ++script_errors_ <= kMaxShownScriptErrors) {
       fail_unexpected("unexpected script_error at " + error->where + ": " + error->message);
+      failures_.back().stack = error->stack;
     }
   }
 
@@ -186,8 +186,25 @@ class ScenarioRunner {
 
 }  // namespace
 
-std::vector<Failure> run_scenario(const Scenario& scenario, const Warn& warn, bool check_rewinds) {
-  return ScenarioRunner(scenario, check_rewinds).run(warn);
+std::vector<Failure> run_scenario(const Scenario& scenario, const Warn& warn, bool check_rewinds,
+                                  const AfterTick& after_tick) {
+  return ScenarioRunner(scenario, check_rewinds).run(warn, after_tick);
+}
+
+void record_scenario(const Scenario& scenario, const std::function<void(std::string_view)>& store) {
+  constexpr std::size_t kStoreBytes = std::size_t{256} << 10;
+  const RecordingHeader header = scenario.header();
+  Simulation simulation = header.start();
+  RecordingWriter writer(header, simulation);
+  while (simulation.tick() < scenario.ticks && !simulation.ending()) {
+    const std::span<const Command> commands = scenario.commands.at(simulation.tick() + 1);
+    for (const Command& command : commands) writer.command(command);
+    simulation.step(commands);
+    writer.close_tick(simulation);
+    if (writer.pending_bytes() >= kStoreBytes) store(writer.take());
+  }
+  writer.end(simulation, end_of(simulation, "ticks"));
+  store(writer.take());
 }
 
 }  // namespace tickbox

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "protocol/io/text.h"
 #include "protocol/json/document.h"
 #include "protocol/scenario/pattern.h"
 #include "sim/model/reading/field_table.h"
@@ -38,10 +39,10 @@ Value read_pattern(const Field& field) {
 
 void read_event_pattern(const Field& pattern, ExpectationDraft& draft) {
   constexpr std::string_view kKeys[] = {
-      "type",     "tick",  "between", "a",     "b",      "a_collider", "b_collider",
-      "sensor",   "point", "normal",  "speed", "entity", "from",       "to",
-      "player",   "score", "change",  "name",  "prefab", "owner",      "position",
-      "velocity", "data",  "message", "where", "hash",   "reason",     "result"};
+      "type",   "tick",   "between", "a",      "b",        "a_collider", "b_collider", "sensor",
+      "point",  "normal", "speed",   "entity", "from",     "to",         "player",     "score",
+      "change", "name",   "prefab",  "owner",  "position", "velocity",   "data",       "message",
+      "where",  "hash",   "reason",  "result", "players",  "stack"};
   draft.def.event = read_pattern(pattern);
   pattern.allow_only(kKeys);
   if (const std::optional<Field> type = pattern.find("type")) type->choice(kEventTypes, "event");
@@ -135,7 +136,8 @@ const FieldTable<ScenarioDraft>& scenario_table() {
 }
 
 LoadedGame load_game_of(const Field& root, const JsonDocument& document,
-                        const std::filesystem::path& path) {
+                        const std::filesystem::path& path, std::filesystem::path& folder) {
+  folder = path.parent_path();
   const Field game = root.required("game");
   if (game.value().as<Value::Object>() != nullptr) {
     return load_game_text(document.excerpt("game"), path);
@@ -145,6 +147,7 @@ LoadedGame load_game_of(const Field& root, const JsonDocument& document,
     return load_game_files(read_embedded_files(game, *files));
   }
   const std::string game_path = resolve_path(path.string(), game.name());
+  folder = std::filesystem::path(game_path).parent_path();
   std::string text;
   try {
     text = read_file(game_path);
@@ -159,6 +162,16 @@ LoadedGame load_game_of(const Field& root, const JsonDocument& document,
 std::vector<std::string_view> scenario_keys() { return names_of(scenario_table()); }
 std::vector<std::string_view> expectation_keys() { return names_of(expectation_table()); }
 
+bool is_scenario(std::string_view text, const std::filesystem::path& path) {
+  if (path.filename().string().ends_with(".test.json")) return true;
+  // These spare a large game or recording the scan.
+  if (text.size() > kMaxGameBytes || text.starts_with(R"({"type")")) return false;
+  if (!has_utf16_bom(text) && text.find(R"("game")") == std::string_view::npos) return false;
+  const JsonDocument document(path.string(), std::string(text));
+  const auto has = [&document](std::string_view key) { return !document.excerpt(key).empty(); };
+  return has("game") && !has("tickbox") && !has("type");
+}
+
 Scenario load_scenario(std::string text, const std::filesystem::path& path) {
   const JsonDocument document(path.string(), std::move(text));
   FieldErrors errors;
@@ -170,7 +183,7 @@ Scenario load_scenario(std::string text, const std::filesystem::path& path) {
   scenario.ticks = kMaxTick;  // A missing `ticks` then causes no further errors.
   root.attempt([&] {
     if (!root.find("game")) root.allow_only(scenario_keys());
-    scenario.game = load_game_of(root, document, path);
+    scenario.game = load_game_of(root, document, path, scenario.game_folder);
     read_fields(root, scenario_table(), draft);
     root.attempt([&] { root.required("ticks"); });
     if (scenario.expectations.empty()) {

@@ -33,12 +33,21 @@ struct Scenario {
   std::string file;
   std::string about;
   LoadedGame game;
+  std::filesystem::path game_folder;  // of the game's files, if they are on disk
   std::optional<std::uint64_t> seed;
   Value vars;  // merged over the game's `match.vars`
   Tick ticks = 0;
   CommandSchedule commands;
   std::vector<Expectation> expectations;
+
+  /// How its match starts.
+  RecordingHeader header() const {
+    return {game, seed.value_or(game.game->default_seed()), vars, {}, {}};
+  }
 };
+
+/// Whether a file that could also be a game or a recording is a scenario, by its name or its keys.
+bool is_scenario(std::string_view text, const std::filesystem::path& path);
 
 /// Loads `text` as the contents of `path`. Throws InputError with every error.
 Scenario load_scenario(std::string text, const std::filesystem::path& path);

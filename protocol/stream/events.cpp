@@ -61,9 +61,18 @@ struct EventMembers {
   }
   void operator()(const CustomEvent& event) const {
     json.field("name", event.name).key("data").value(event.data, privacy);
+    if (event.audience) write_private_list("players", *event.audience);
   }
   void operator()(const ScriptErrorEvent& event) const {
     json.field("message", event.message).field("where", event.where);
+    if (!event.stack.empty()) write_private_list("stack", event.stack);
+  }
+
+  void write_private_list(std::string_view key, const auto& items) const {
+    if (privacy != Privacy::kAll) return;
+    json.key(key).begin_list();
+    for (const auto& item : items) json.value(item);
+    json.end_list();
   }
 
   template <class EntityEvent>
@@ -83,6 +92,29 @@ void write_event(std::string& out, Tick tick, const Event& event, Privacy privac
   json.begin_line(kEventTypes[type_of(event)]).field("tick", tick);
   std::visit(EventMembers{json, privacy}, event);
   json.end_line();
+}
+
+std::string_view type_name_of(const LogLine& line) {
+  return line.kind == LogLine::Kind::kPrint ? "print" : "warning";
+}
+
+void write_log_line(std::string& out, Tick tick, const LogLine& line) {
+  JsonWriter json(out);
+  json.begin_line(type_name_of(line)).field("tick", tick);
+  json.field("message", line.message).field("where", line.where).end_line();
+}
+
+void write_events_and_log(std::string& out, Tick tick, std::span<const Event> events,
+                          std::span<const LogLine> log) {
+  std::size_t written = 0;
+  for (const Event& event : events) {
+    for (; !log.empty() && log.front().events_before <= written; log = log.subspan(1)) {
+      write_log_line(out, tick, log.front());
+    }
+    write_event(out, tick, event, Privacy::kAll);
+    ++written;
+  }
+  for (const LogLine& line : log) write_log_line(out, tick, line);
 }
 
 RoomEnd end_of(const Simulation& simulation, std::string_view otherwise) {

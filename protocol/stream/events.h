@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "protocol/json/writer.h"
 #include "sim/model/event.h"
+#include "sim/model/log_line.h"
 
 namespace tickbox {
 
@@ -20,8 +22,16 @@ inline constexpr std::size_t kEventTypeCount = std::size(kEventTypes);
 /// The event's index in kEventTypes.
 std::size_t type_of(const Event& event);
 
-/// Appends the event's line.
+/// Appends the event's line. A public one has neither an audience nor a call stack.
 void write_event(std::string& out, Tick tick, const Event& event, Privacy privacy);
+
+/// "print" or "warning".
+std::string_view type_name_of(const LogLine& line);
+void write_log_line(std::string& out, Tick tick, const LogLine& line);
+
+/// Appends a tick's events and log in the order in which they happened, with all that is private.
+void write_events_and_log(std::string& out, Tick tick, std::span<const Event> events,
+                          std::span<const LogLine> log);
 
 /// How a room or a run ended.
 struct RoomEnd {

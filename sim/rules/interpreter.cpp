@@ -1,5 +1,7 @@
 #include "sim/rules/interpreter.h"
 
+#include <map>
+
 #include "sim/rules/api/api.h"
 #include "sim/rules/lua/frozen.h"
 #include "sim/rules/lua/libraries.h"
@@ -46,26 +48,16 @@ Interpreter::Interpreter(const Game& game) : host_{game}, sandbox_(host_) {
   for (const char* name : kRuleGlobals) lua_pushstring(state, name);
 }
 
-/// A script can read it in an error that it catches, so it is the same wherever the game is kept.
-std::string Interpreter::chunk_name(const Script& script) {
-  const std::string& file = script.file;
-  std::string name = '=' + (script.field.empty() ? file.substr(file.rfind('/') + 1) : script.field);
-  while (!scripts_.emplace(name, &script).second) name += '\'';
-  return name;
-}
-
 ScriptError Interpreter::locate(const Failure& failure, const Script* otherwise) const {
-  const auto found = scripts_.find(failure.source);
-  const Script* script = found != scripts_.end() ? found->second : otherwise;
-  if (script == nullptr) return {failure.message, host_.game.scripts.front().file, 0, ""};
-  if (script->field.empty()) return {failure.message, script->file, failure.line, ""};
-  const bool has_lines = failure.line > 0 && script->source.find('\n') != std::string::npos;
-  return {failure.message, script->file, script->line,
-          has_lines ? script->field + ", line " + std::to_string(failure.line) : script->field};
+  ScriptError error = host_.sources.locate(failure.place, otherwise);
+  if (error.where().empty()) error.file = host_.game.scripts.front().file;
+  error.message = failure.message;
+  return error;
 }
 
 void Interpreter::run_file(const Script& file, std::vector<ScriptError>& errors) {
-  if (const auto failure = sandbox_.compile(without_preamble(file.source), chunk_name(file))) {
+  if (const auto failure =
+          sandbox_.compile(without_preamble(file.source), host_.sources.add(file))) {
     return errors.push_back(locate(*failure, &file));
   }
   lua_State* state = sandbox_.state();
@@ -94,7 +86,7 @@ void Interpreter::add_chunk(const Script& script, bool is_condition,
                             std::vector<ScriptError>& errors) {
   chunks_.emplace_back();
   const std::string text = is_condition ? "return " + script.source : script.source;
-  if (const auto failure = sandbox_.compile(text, chunk_name(script))) {
+  if (const auto failure = sandbox_.compile(text, host_.sources.add(script))) {
     return errors.push_back(locate(*failure, &script));
   }
   lua_rawseti(sandbox_.state(), kChunksSlot, std::ssize(chunks_));
@@ -130,7 +122,7 @@ void Interpreter::freeze(std::vector<ScriptError>& errors) {
   analyse_chunks();
   push_string_metatable(state);
   for (const FreezeError& error : freeze_stack(state)) {
-    errors.push_back(locate({error.message, error.source, error.line}, nullptr));
+    errors.push_back(locate({error.message, {error.source, error.line}}, nullptr));
   }
   // Lua looks for metamethods raw, so strings get the contents of their frozen metatable.
   lua_pushliteral(state, "");
@@ -158,7 +150,8 @@ void Interpreter::select_chunk(std::uint32_t chunk) {
 
 std::optional<ScriptError> Interpreter::select_command(const Script& command) {
   selected_ = {};
-  const std::optional<Failure> failure = sandbox_.compile(command.source, '=' + command.field);
+  const std::optional<Failure> failure =
+      sandbox_.compile(command.source, host_.sources.set_command(command));
   return failure ? std::optional(locate(*failure, &command)) : std::nullopt;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,6 +35,11 @@ class Interpreter {
                            const TriggerContext& context);
   /// The error of the last call that failed, which ran `script`.
   ScriptError error(const Script& script) const { return locate(sandbox_.failure(), &script); }
+  std::vector<std::string> error_stack(const Script& script) const {
+    return host_.sources.describe(sandbox_.failure().stack, script);
+  }
+
+  ScriptLog& log() { return host_.log; }
 
  private:
   enum Name : int { kSelf, kOther, kPlayer, kEvent, kTick, kTime, kNameCount };
@@ -48,7 +52,6 @@ class Interpreter {
     bool can_read_event = true;
   };
 
-  std::string chunk_name(const Script& script);
   ScriptError locate(const Failure& failure, const Script* otherwise) const;
   void analyse_chunks();
   void set_name(Name name);
@@ -56,7 +59,6 @@ class Interpreter {
 
   Host host_;
   Sandbox sandbox_;
-  std::map<std::string, const Script*> scripts_;  // by the chunk's name
   std::vector<ChunkTraits> chunks_;
   ChunkTraits selected_;
   bool counting_ = true;

@@ -3,6 +3,12 @@
 #include "sim/rules/interpreter.h"
 
 namespace tickbox {
+namespace {
+
+/// A stack is no part of the match's memory, so a tick keeps only so many.
+constexpr std::size_t kMaxStacks = 100;
+
+}  // namespace
 
 Scripts::Scripts(const Game& game) : game_(game) {}
 Scripts::~Scripts() = default;
@@ -27,21 +33,31 @@ std::vector<ScriptError> Scripts::load() {
 Scripts::Outcome Scripts::call(const Chunk& chunk, World& world, Budget& budget, EntityId self,
                                const TriggerContext& context) {
   ++calls_;
+  const Script& script = *chunk.script;
+  const PhysicsBudget& physics = world.physics().budget();
+  const std::int64_t lua_before = budget.spent();
+  const std::int64_t physics_before = physics.spent();
   budget.spend(cost::kScript);
   const std::optional<bool> result = interpreter_->call(world, budget, self, context);
-  if (const PhysicsBudget& physics = world.physics().budget(); physics.exhausted()) {
-    budget.exhaust(physics.message());
+  if (observer_ != nullptr) {
+    observer_->script_ran(
+        {script, self, budget.spent() - lua_before, physics.spent() - physics_before});
   }
+  if (physics.exhausted()) budget.exhaust(physics.message());
   if (result && !budget.exhausted()) return *result ? Outcome::kTrue : Outcome::kFalse;
 
-  const Script& script = *chunk.script;
   const ScriptError caller{"", script.file, script.line, script.field};
   const ScriptError error = result ? caller : interpreter_->error(script);
   last_error_location_ = error.where();
   if (error.field.empty()) last_error_location_ += ", called from " + caller.where();
+  last_error_stack_.clear();
+  if (++errors_ <= kMaxStacks) {
+    last_error_stack_ = result ? std::vector{caller.where()} : interpreter_->error_stack(script);
+  }
   budget.charge(cost::kEvent);
   world.reserve_transient(text_bytes(error.message));
-  world.report(ScriptErrorEvent{error.message, std::exchange(last_error_location_, {})});
+  world.report(ScriptErrorEvent{error.message, std::exchange(last_error_location_, {}),
+                                std::exchange(last_error_stack_, {})});
   return Outcome::kError;
 }
 
@@ -58,12 +74,21 @@ void Scripts::run_command(const std::string& source, World& world, Budget& budge
     interpreter_->freeze(none);
   }
   budget.charge(std::ssize(source));
-  const Script script{source, "", "do", 0};
-  if (const std::optional<ScriptError> error = interpreter_->select_command(script)) {
+  command_.source = source;
+  if (const std::optional<ScriptError> error = interpreter_->select_command(command_)) {
     world.report(ScriptErrorEvent{error->message, error->where()});
   } else {
-    call({&script}, world, budget, 0, kNoTrigger);
+    call({&command_}, world, budget, 0, kNoTrigger);
   }
+}
+
+std::span<const LogLine> Scripts::log() const {
+  return interpreter_ ? interpreter_->log().lines() : std::span<const LogLine>();
+}
+
+void Scripts::clear_log() {
+  if (interpreter_) interpreter_->log().clear();
+  errors_ = 0;
 }
 
 }  // namespace tickbox

@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "sim/model/log_line.h"
 #include "sim/model/script_error.h"
+#include "sim/rules/rule_observer.h"
 #include "sim/world/budget.h"
 #include "sim/world/trigger_context.h"
 #include "sim/world/world.h"
@@ -42,6 +45,18 @@ class Scripts {
   std::uint64_t calls() const { return calls_; }
   /// Where the script is that exhausted the budget.
   const std::string& last_error_location() const { return last_error_location_; }
+  /// The event for that script.
+  ScriptErrorEvent budget_error(std::string message) const {
+    return {std::move(message), last_error_location_, last_error_stack_};
+  }
+
+  /// What has been printed or warned of since the last `clear_log`.
+  std::span<const LogLine> log() const;
+  void clear_log();
+
+  /// Null if there is none.
+  RuleObserver* observer() const { return observer_; }
+  void set_observer(RuleObserver* observer) { observer_ = observer; }
 
  private:
   struct Chunk {
@@ -57,7 +72,11 @@ class Scripts {
   std::vector<Chunk> chunks_;
   std::unique_ptr<lua::Interpreter> interpreter_;
   std::uint64_t calls_ = 0;
+  Script command_{"", "", "do", 0};
+  RuleObserver* observer_ = nullptr;
   std::string last_error_location_;
+  std::vector<std::string> last_error_stack_;
+  std::size_t errors_ = 0;  // since the last `clear_log`
 };
 
 }  // namespace tickbox

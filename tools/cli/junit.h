@@ -14,6 +14,7 @@ struct ScenarioResult {
   double seconds = 0;
   std::vector<Failure> failures;
   std::vector<Diagnostic> errors;  // load errors, which leave the scenario with no verdict
+  std::string recording;           // the path of the one that was written, if any
 };
 
 /// A JUnit XML report, with a test case for each scenario.

@@ -29,6 +29,12 @@ void print_note(const std::string& text) {
 
 void print_warning(const std::string& text) { print_note("warning: " + text); }
 
+void print_log_line(const std::string& file, Tick tick, const LogLine& line) {
+  const std::string text =
+      to_string({file, 0, "tick " + std::to_string(tick), line.where + ": " + line.message});
+  line.kind == LogLine::Kind::kWarning ? print_warning(text) : print_note(text);
+}
+
 void write_diagnostic_members(JsonWriter& json, const Diagnostic& diagnostic) {
   json.field("file", diagnostic.file);
   if (diagnostic.line > 0) json.field("line", diagnostic.line);

@@ -8,6 +8,7 @@
 
 #include "protocol/io/input_error.h"
 #include "protocol/json/writer.h"
+#include "sim/model/log_line.h"
 
 namespace tickbox::cli {
 
@@ -16,6 +17,8 @@ void print(std::string_view lines);
 /// These write a line to stderr.
 void print_note(const std::string& text);
 void print_warning(const std::string& text);
+/// "FILE: tick 6: lib.lua:3: hello". `file` may be empty.
+void print_log_line(const std::string& file, Tick tick, const LogLine& line);
 
 /// Writes the members `file`, `line`, `field` and `message`.
 void write_diagnostic_members(JsonWriter& json, const Diagnostic& diagnostic);

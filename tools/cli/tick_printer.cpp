@@ -17,11 +17,15 @@ void TickPrinter::declare(Options& options) {
   options.flag("--quiet", quiet_, "Print only the last snapshot and the end");
 }
 
-void TickPrinter::print_tick(const Simulation& simulation, std::span<const Event> events) {
-  for (const Event& event : events) ++counts_[type_of(event)];
-  if (quiet_) return;
+void TickPrinter::print_tick(const Simulation& simulation, std::span<const Event> events,
+                             std::span<const LogLine> log) {
   const Tick tick = simulation.tick();
-  for (const Event& event : events) write_event(out_, tick, event, Privacy::kAll);
+  for (const Event& event : events) ++counts_[type_of(event)];
+  for (const LogLine& line : log) {
+    if (quiet_ || line.kind == LogLine::Kind::kWarning) print_log_line("", tick, line);
+  }
+  if (quiet_) return;
+  write_events_and_log(out_, tick, events, log);
   if (!last_snapshot_ || (every_ && tick % *every_ == 0)) print_snapshot(simulation);
   if (out_.size() >= kFlushBytes) flush();
 }
@@ -37,8 +41,10 @@ void TickPrinter::print_snapshot(const Simulation& simulation) {
   });
 }
 
-Exit TickPrinter::print_end(const Simulation& simulation, const RoomEnd& end) {
+Exit TickPrinter::print_end(const Simulation& simulation, const RoomEnd& end,
+                            std::string_view lines) {
   print_snapshot(simulation);
+  out_ += lines;
   JsonWriter json(out_);
   write_end(json.begin_object(), end, Privacy::kAll);
   json.key("events").begin_object();

@@ -10,16 +10,17 @@
 
 namespace tickbox::cli {
 
-/// What `run` and `replay` print: events, snapshots and the `end`.
+/// What `run` and `replay` print: events, what scripts print, snapshots and the `end`.
 class TickPrinter {
  public:
   /// Declares --every and --quiet.
   void declare(Options& options);
 
   /// The first tick always has a snapshot.
-  void print_tick(const Simulation& simulation, std::span<const Event> events);
-  /// Prints the last tick's snapshot, unless it was just printed, and then the `end` line.
-  Exit print_end(const Simulation& simulation, const RoomEnd& end);
+  void print_tick(const Simulation& simulation, std::span<const Event> events,
+                  std::span<const LogLine> log);
+  /// Prints the last tick's snapshot, unless it was just printed, then `lines`, then the `end`.
+  Exit print_end(const Simulation& simulation, const RoomEnd& end, std::string_view lines = {});
   void flush();
 
  private:

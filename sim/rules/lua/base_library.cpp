@@ -63,6 +63,8 @@ int base_pairs(Call& call) {
   return 2 + call.push_nil();
 }
 
+int base_print(Call& call) { return call.host().log.print(call), 0; }
+
 int base_type(Call& call) {
   luaL_checkany(call.state(), 1);
   return call.push(call.vars(1) || is_record(call, 1) ? "table" : luaL_typename(call.state(), 1));
@@ -156,6 +158,7 @@ constexpr Function kBaseFunctions[] = {
     {"next", protect<base_next>},
     {"pairs", protect<base_pairs>},
     {"pcall", protect<base_pcall>},
+    {"print", protect<base_print>},
     {"rawget", protect<base_rawget>},
     {"rawlen", protect<base_rawlen>},
     {"rawset", protect<base_rawset>},
@@ -188,7 +191,7 @@ void drop_fields(lua_State* state, std::initializer_list<const char*> names) {
 void open_base(lua_State* state) {
   luaopen_base(state);
   lua_pop(state, 1);
-  drop_fields(state, {"collectgarbage", "dofile", "load", "loadfile", "print", "warn"});
+  drop_fields(state, {"collectgarbage", "dofile", "load", "loadfile", "warn"});
   set_functions(state, kBaseFunctions);
 }
 

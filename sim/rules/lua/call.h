@@ -69,6 +69,9 @@ class Call {
   const Entity& entity(EntityId id) const;
   const Player& player(PlayerId id) const;
 
+  /// Tells the game's author of a likely slip, once for each line of Lua. The script goes on.
+  void warn(std::string_view message) const { host_.log.warn(*this, message); }
+
   /// Makes errors name this field, not an argument's number.
   void name_field(std::string_view field) { field_ = field; }
   [[noreturn]] void expected(int index, std::string_view wanted) const;

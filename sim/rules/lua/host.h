@@ -5,6 +5,7 @@
 
 #include "sim/rules/lua/key_orders.h"
 #include "sim/rules/lua/member_index.h"
+#include "sim/rules/lua/script_log.h"
 #include "sim/rules/lua/vars_views.h"
 #include "sim/world/budget.h"
 #include "sim/world/trigger_context.h"
@@ -26,6 +27,8 @@ struct Host {
   VarsViews views = {};
   KeyOrders key_orders = {};
   MemberIndex members = {};
+  SourceMap sources = {};
+  ScriptLog log = {};
 
   // Of the script that is running.
   EntityId self = 0;  // 0 for the match

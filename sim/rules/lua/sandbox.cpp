@@ -39,9 +39,15 @@ bool allows_block(Budget& budget, std::size_t bytes) {
   return false;
 }
 
+/// How Lua's messages name a chunk.
+std::string shown_name(const std::string& chunk) { return chunk.substr(1, LUA_IDSIZE - 1) + ':'; }
+
 /// Lua starts a message with "name:line: ", which a Failure holds apart.
-std::string without_place(std::string_view message, const std::string& place) {
-  if (message.starts_with(place)) message.remove_prefix(place.size());
+std::string without_place(std::string_view message, const ChunkLine& place) {
+  if (!place.chunk.empty()) {
+    const std::string start = shown_name(place.chunk) + std::to_string(place.line) + ": ";
+    if (message.starts_with(start)) message.remove_prefix(start.size());
+  }
   return std::string(message.substr(0, kLongestMessageBytes));
 }
 
@@ -101,31 +107,25 @@ int Sandbox::record_failure(lua_State* state) {
   void* sandbox = nullptr;
   lua_getallocf(state, &sandbox);
   Failure& failure = static_cast<Sandbox*>(sandbox)->failure_;
-  failure = {};
-  std::string place;
-  lua_Debug frame{};
-  for (int level = 1; failure.source.empty() && lua_getstack(state, level, &frame) != 0; ++level) {
-    lua_getinfo(state, "Sl", &frame);
-    if (frame.currentline <= 0) continue;
-    failure.source = frame.source;
-    failure.line = frame.currentline;
-    place = std::string(frame.short_src) + ':' + std::to_string(frame.currentline) + ": ";
-  }
   const Call call(state);
-  failure.message = lua_isstring(state, 1) != 0 ? without_place(call.text(1), place)
-                                                : "the error is " + call.describe(1);
+  try {
+    failure = {"", running_line(state), CallStack::of(state)};
+    failure.message = lua_isstring(state, 1) != 0 ? without_place(call.text(1), failure.place)
+                                                  : "the error is " + call.describe(1);
+  } catch (const std::bad_alloc&) {
+    call.host().run_out_of_memory();
+  }
   return 1;
 }
 
 std::optional<Failure> Sandbox::compile(std::string_view text, const std::string& name) {
   if (luaL_loadbufferx(state_, text.data(), text.size(), name.c_str(), "t") == LUA_OK) return {};
-  Failure failure{lua_tostring(state_, -1), name, 0};
+  Failure failure{lua_tostring(state_, -1), {name, 0}};
   lua_pop(state_, 1);
-  const std::string shown = name.substr(1, LUA_IDSIZE - 1) + ':';
-  if (failure.message.starts_with(shown)) {
-    failure.line = static_cast<int>(std::strtol(&failure.message[shown.size()], nullptr, 10));
+  if (const std::string shown = shown_name(name); failure.message.starts_with(shown)) {
+    failure.place.line = static_cast<int>(std::strtol(&failure.message[shown.size()], nullptr, 10));
   }
-  failure.message = without_place(failure.message, shown + std::to_string(failure.line) + ": ");
+  failure.message = without_place(failure.message, failure.place);
   return failure;
 }
 
@@ -140,7 +140,7 @@ bool Sandbox::call(Budget& budget) {
   if (std::exchange(host_.out_of_memory, false) || (status == LUA_ERRMEM && !budget.exhausted())) {
     throw std::bad_alloc();
   }
-  if (status != LUA_OK && status != LUA_ERRRUN) failure_ = {"stack overflow", "", 0};
+  if (status != LUA_OK && status != LUA_ERRRUN) failure_ = {"stack overflow"};
   if (heap_bytes_ > collect_at_bytes_) {
     lua_gc(state_, LUA_GCCOLLECT);
     collect_at_bytes_ = 2 * heap_bytes_ + kLeastGarbageBytes;

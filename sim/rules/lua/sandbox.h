@@ -11,8 +11,8 @@ namespace tickbox::lua {
 /// A Lua error, at the innermost line of Lua that was running.
 struct Failure {
   std::string message;
-  std::string source;  // the chunk's name; empty if there was no such line
-  int line = 0;
+  ChunkLine place = {};
+  CallStack stack = {};
 };
 
 /// A Lua state that pays the host's budget for its instructions and allocations. Its collector runs

@@ -6,7 +6,7 @@ namespace {
 
 TEST(Sandbox, ReachesNothingOutside) {
   expect_results({
-      {"return {io, os, debug, package, require, load, dofile, print, collectgarbage, coroutine,"
+      {"return {io, os, debug, package, require, load, dofile, warn, collectgarbage, coroutine,"
        " string.dump, string.pack, math.randomseed, getmetatable(match)}",
        "{}"},
       {"return {tostring({}), tostring(type), ('%p'):format({})}",

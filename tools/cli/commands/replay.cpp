@@ -40,6 +40,10 @@ class ReplayCommand final : public Subcommand {
   }
 
  private:
+  void print_tick(const Replay& replay) {
+    printer_.print_tick(replay.simulation(), replay.events(), replay.simulation().log());
+  }
+
   Exit play(const RecordingText& text) {
     Replay replay(text, print_warning);
     if (from_ && !replay.seek(*from_)) {
@@ -47,10 +51,10 @@ class ReplayCommand final : public Subcommand {
                        "--from " + std::to_string(*from_) + " is after its last tick, " +
                            std::to_string(replay.tick()));
     }
-    printer_.print_tick(replay.simulation(), from_ ? std::span<const Event>() : replay.events());
+    from_ ? printer_.print_tick(replay.simulation(), {}, {}) : print_tick(replay);
     Progress progress;
     while (replay.tick() < to_.value_or(kMaxTick) && replay.step()) {
-      printer_.print_tick(replay.simulation(), replay.events());
+      print_tick(replay);
       const double of_file = double(replay.reader().complete_bytes()) / double(text.lines.size());
       progress.update(replay.tick(),
                       std::max(of_file, double(replay.tick()) / double(to_.value_or(kMaxTick))));

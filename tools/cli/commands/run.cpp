@@ -3,7 +3,9 @@
 #include "protocol/io/compression.h"
 #include "protocol/recording/input_log.h"
 #include "protocol/recording/writer.h"
+#include "protocol/scenario/scenario.h"
 #include "tools/cli/output.h"
+#include "tools/cli/profiler.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/tick_printer.h"
 
@@ -47,7 +49,7 @@ class FileRecorder {
 class Run final : public Subcommand {
  public:
   void declare(Options& options) override {
-    options.text("GAME", game_, "The game file").required();
+    options.text("GAME", game_, "The game file, or a scenario to play").required();
     options.integer("--ticks", ticks_, 0, kMaxTick,
                     "How many (default: as many as --inputs covers)");
     options.text("--inputs", inputs_, "An input log or a recording; - is stdin").shown_as("LOG");
@@ -55,54 +57,97 @@ class Run final : public Subcommand {
                     "In place of the log's or the game's");
     options.text("--record", record_, "Write a recording; .zst and .gz compress it")
         .shown_as("FILE");
+    options.flag("--profile", profile_, "Also print what each rule costs");
     printer_.declare(options);
     options.example("tickbox run coins.json --ticks 600 --inputs moves.jsonl --every 60",
                     "Ten seconds of play, with a snapshot a second");
     options.example("tickbox run coins-v2.json --inputs match.jsonl --record v2.jsonl --quiet",
                     "Try a changed game on a real match");
+    options.example("tickbox run coins.test.json --profile --quiet",
+                    "Find the dearest rules in a scenario");
   }
 
   Exit run() override {
-    if (!ticks_ && inputs_.empty())
-      throw InputError("run needs --ticks, or --inputs to count them");
-    RecordingHeader header{load_game_file(game_), 0, {}, {}, {}};
-    for (const Diagnostic& warning : header.game.warnings) print_warning(to_string(warning));
-    const std::shared_ptr<const Game> game = header.game.game;
-    if (record_.empty()) header.game.files.reset();  // a large game's text is much of the memory
-    const InputLog log = inputs_.empty()
-                             ? InputLog()
-                             : read_input_log(open_recording(inputs_), *game, print_warning);
-    header.seed = seed_.value_or(log.seed.value_or(game->default_seed()));
-    header.vars = log.vars;
-    header.hash_key = log.hash_key;
+    Match match = load();
+    RecordingHeader& header = match.header;
+    header.seed = seed_.value_or(header.seed);
 
-    Simulation simulation = header.start();
+    std::optional<Profiler> profiler;
+    Simulation simulation(header.game.game, header.seed, header.vars,
+                          profile_ ? &profiler.emplace() : nullptr);
+    simulation.set_hash_key(header.hash_key);
     std::optional<FileRecorder> recorder;
     if (!record_.empty()) {
-      protect_inputs(*header.game.files);
+      protect_inputs(match);
       recorder.emplace(record_, header, simulation);
     }
-    const Tick ticks = ticks_.value_or(log.ticks);
+    const Tick ticks = ticks_.value_or(match.ticks);
     Progress progress;
-    printer_.print_tick(simulation, simulation.events());
-    while (simulation.tick() < ticks && !simulation.ending()) {
-      const std::span<const Command> commands = log.commands.at(simulation.tick() + 1);
-      const std::span<const Event> events = simulation.step(commands);
+    while (true) {
+      if (profiler) profiler->close_tick(simulation);
+      printer_.print_tick(simulation, simulation.events(), simulation.log());
+      if (simulation.tick() >= ticks || simulation.ending()) break;
+      const std::span<const Command> commands = match.commands.at(simulation.tick() + 1);
+      simulation.step(commands);
       if (recorder) recorder->record_step(commands, simulation);
-      log.commands.warn_of_refusals(simulation, inputs_, print_warning);
-      printer_.print_tick(simulation, events);
+      match.commands.warn_of_refusals(simulation, inputs_.empty() ? game_ : inputs_, print_warning);
       progress.update(simulation.tick(), double(simulation.tick()) / double(ticks));
     }
     const RoomEnd end = end_of(simulation, "ticks");
     if (recorder) recorder->end(simulation, end);
-    return printer_.print_end(simulation, end);
+    const Exit exit = printer_.print_end(simulation, end, profiler ? profiler->json_lines() : "");
+    if (profiler) print_note(profiler->table());
+    return exit;
   }
 
  private:
-  void protect_inputs(const GameFiles& files) const {
+  /// What is to be played.
+  struct Match {
+    RecordingHeader header;
+    std::filesystem::path game_folder;
+    CommandSchedule commands = {};
+    Tick ticks = 0;
+  };
+
+  Match load() const {
+    try {
+      std::string text = read_file(game_);
+      return is_scenario(text, game_) ? match_of_scenario(std::move(text))
+                                      : match_of_game(std::move(text));
+    } catch (const InputError& error) {
+      throw error.in(game_);
+    }
+  }
+
+  Match match_of_scenario(std::string text) const {
+    if (!inputs_.empty()) throw InputError("a scenario has its own commands, so no --inputs");
+    Scenario scenario = load_scenario(std::move(text), game_);
+    for (const Diagnostic& warning : scenario.game.warnings) print_warning(to_string(warning));
+    return {scenario.header(), scenario.game_folder, std::move(scenario.commands), scenario.ticks};
+  }
+
+  Match match_of_game(std::string text) const {
+    if (!ticks_ && inputs_.empty())
+      throw InputError("run needs --ticks, or --inputs to count them");
+    RecordingHeader header{load_game_text(std::move(text), game_), 0, {}, {}, {}};
+    for (const Diagnostic& warning : header.game.warnings) print_warning(to_string(warning));
+    const Game& game = *header.game.game;
+    if (record_.empty()) header.game.files.reset();  // a large game's text is much of the memory
+    InputLog log =
+        inputs_.empty() ? InputLog() : read_input_log(open_recording(inputs_), game, print_warning);
+    header.seed = log.seed.value_or(game.default_seed());
+    header.vars = log.vars;
+    header.hash_key = log.hash_key;
+    return {std::move(header), std::filesystem::path(game_).parent_path(), std::move(log.commands),
+            log.ticks};
+  }
+
+  void protect_inputs(const Match& match) const {
+    refuse_to_overwrite(record_, game_);
     refuse_to_overwrite(record_, inputs_);
-    const std::filesystem::path folder = std::filesystem::path(game_).parent_path();
-    for (const auto& file : files.contents) refuse_to_overwrite(record_, folder / file.first);
+    for (const auto& file : match.header.game.files->contents) {
+      refuse_to_overwrite(record_, match.game_folder / file.first);
+    }
   }
 
   std::string game_;
@@ -110,6 +155,7 @@ class Run final : public Subcommand {
   std::string inputs_;
   std::optional<std::uint64_t> seed_;
   std::string record_;
+  bool profile_ = false;
   TickPrinter printer_;
 };
 

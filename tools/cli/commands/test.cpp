@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <set>
 
 #include "tools/cli/command.h"
 #include "tools/cli/junit.h"
@@ -23,19 +24,49 @@ std::vector<std::string> scenarios_under(const std::string& path) {
   return files;
 }
 
-ScenarioResult try_scenario(const std::string& file, bool rewind) {
+/// Records scenarios into one folder, each under a name of its own.
+class FailureRecorder {
+ public:
+  explicit FailureRecorder(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// Returns the recording's path: "maze/walls.test.json" gives "walls.test.jsonl".
+  std::string record(const Scenario& scenario) {
+    const std::string stem = std::filesystem::path(scenario.file).stem().string();
+    std::string name = stem + ".jsonl";
+    for (int copy = 2; !names_.insert(name).second; ++copy) {
+      name = stem + '-' + std::to_string(copy) + ".jsonl";
+    }
+    const std::filesystem::path path = folder_ / name;
+    refuse_to_overwrite(path, scenario.file);
+    OutputFile file(path);
+    record_scenario(scenario, [&file](std::string_view piece) { file.write(piece); });
+    return path.string();
+  }
+
+ private:
+  std::filesystem::path folder_;
+  std::set<std::string> names_;
+};
+
+ScenarioResult try_scenario(const std::string& file, bool rewind, FailureRecorder* recorder) {
   const auto start = std::chrono::steady_clock::now();
   ScenarioResult result;
   result.file = file;
+  std::optional<Scenario> scenario;
   try {
-    const Scenario scenario = load_scenario(read_file(file), file);
-    for (const Diagnostic& warning : scenario.game.warnings) print_warning(to_string(warning));
-    result.about = scenario.about;
-    result.failures = run_scenario(scenario, print_warning, rewind);
+    scenario = load_scenario(read_file(file), file);
+    for (const Diagnostic& warning : scenario->game.warnings) print_warning(to_string(warning));
+    result.about = scenario->about;
+    result.failures = run_scenario(*scenario, print_warning, rewind, [&](const Simulation& match) {
+      for (const LogLine& line : match.log()) print_log_line(file, match.tick(), line);
+    });
   } catch (const InputError& error) {
     result.errors = error.in(file).diagnostics();
   }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (recorder != nullptr && scenario && !result.failures.empty()) {
+    result.recording = recorder->record(*scenario);
+  }
   return result;
 }
 
@@ -47,6 +78,11 @@ void write_failure(JsonWriter& json, const Failure& failure) {
     if (mismatch->seen) json.field("seen", *mismatch->seen);
   }
   write_diagnostic_members(json, failure.diagnostic);
+  if (!failure.stack.empty()) {
+    json.key("stack").begin_list();
+    for (const std::string& frame : failure.stack) json.value(frame);
+    json.end_list();
+  }
   json.end_object();
 }
 
@@ -68,9 +104,17 @@ void print_result(const ScenarioResult& result) {
     }
     json.end_list();
   }
+  if (!result.recording.empty()) json.field("recording", result.recording);
   json.end_line();
   print(out);
-  for (const Failure& failure : result.failures) print_note(to_string(failure.diagnostic));
+  for (const Failure& failure : result.failures) {
+    print_note(to_string(failure.diagnostic));
+    if (failure.stack.size() < 2) continue;  // the message has that one
+    for (const std::string& frame : failure.stack) print_note(to_string({"", 0, "", "  " + frame}));
+  }
+  if (!result.recording.empty()) {
+    print_note(to_string({result.file, 0, "", "recorded in " + result.recording}));
+  }
   for (const Diagnostic& error : result.errors) print_note(to_string(error));
 }
 
@@ -79,6 +123,8 @@ class TestCommand final : public Subcommand {
   void declare(Options& options) override {
     options.list("PATH", paths_, "Scenarios, or folders with *.test.json under them").required();
     options.text("--junit", junit_, "Also write a JUnit XML report").shown_as("FILE");
+    options.text("--record", record_, "Write a recording of each scenario that fails here")
+        .shown_as("DIR");
     options.flag("--rewind", rewind_, "Also rewind and replay every tick, and compare the state");
     options.example("tickbox test . --junit report.xml",
                     "Every scenario here, with a report for CI");
@@ -90,11 +136,13 @@ class TestCommand final : public Subcommand {
       for (std::string& file : scenarios_under(path)) files.push_back(std::move(file));
     }
     for (const std::string& file : files) refuse_to_overwrite(junit_, file);
+    FailureRecorder recorder(record_);
     std::vector<ScenarioResult> results;
     std::size_t failed = 0;
     std::size_t broken = 0;
     for (const std::string& file : files) {
-      const ScenarioResult& result = results.emplace_back(try_scenario(file, rewind_));
+      const ScenarioResult& result =
+          results.emplace_back(try_scenario(file, rewind_, record_.empty() ? nullptr : &recorder));
       failed += result.failures.empty() ? 0 : 1;
       broken += result.errors.empty() ? 0 : 1;
       print_result(result);
@@ -112,6 +160,7 @@ class TestCommand final : public Subcommand {
  private:
   std::vector<std::string> paths_;
   std::string junit_;
+  std::string record_;
   bool rewind_ = false;
 };
 

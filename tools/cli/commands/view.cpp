@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "protocol/scenario/runner.h"
 #include "server/net/http_server.h"
 #include "server/net/origin_policy.h"
 #include "tools/cli/networking.h"
@@ -21,15 +22,30 @@ HttpResponse answer_request(RecordingRoutes& routes, const HttpRequest& request)
   return response ? *std::move(response) : http_not_found();
 }
 
+/// A scenario is played first, into memory.
+RecordingText open_recording_or_scenario(const std::string& path) {
+  RecordingText text = open_recording(path);
+  if (!is_scenario(text.lines, path)) return text;
+  std::string recording;
+  record_scenario(load_scenario(std::string(text.lines), path), [&](std::string_view piece) {
+    if (recording.size() + piece.size() > kMaxUnpackedRecordingBytes) {
+      throw InputError(path, 0, "its recording is larger than the limit of 4 GiB");
+    }
+    recording += piece;
+  });
+  return recording_text(path, std::move(recording));
+}
+
 class View final : public Subcommand {
  public:
   void declare(Options& options) override {
-    options.text("RECORDING", path_, "A recording, plain or compressed").required();
+    options.text("RECORDING", path_, "A recording, plain or compressed, or a scenario").required();
     options.text("--host", address_.host, "Address to listen on");
     options.integer("--port", address_.port, 0, 65535, "Port to listen on; 0 picks a free one");
     options.list("--allow-origin", allowed_origins_, "Let in these sites' pages, not local ones")
         .shown_as("ORIGIN");
     options.example("tickbox view match.jsonl", "Then open the address that it prints");
+    options.example("tickbox view coins.test.json", "Watch a scenario");
   }
 
   Exit run() override {
@@ -37,7 +53,7 @@ class View final : public Subcommand {
       throw InputError("this tickbox was built without its viewer");
     std::for_each(allowed_origins_.begin(), allowed_origins_.end(), check_allowed_origin);
     prepare_for_sockets();
-    RecordingRoutes routes(open_recording(path_), [](const std::string& text) {
+    RecordingRoutes routes(open_recording_or_scenario(path_), [](const std::string& text) {
       std::cerr << "warning: " << text << '\n';
     });
     EventLoop loop;

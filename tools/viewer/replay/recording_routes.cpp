@@ -40,6 +40,20 @@ std::string_view mark_of(const Event& event) {
   return change != nullptr && change->entity == 0 ? "match" : kEventTypes[type_of(event)];
 }
 
+/// Appends a tick's events and log. What a game can have floods of is left out of a long lead-in.
+void write_tick(std::string& out, const Replay& replay, bool before_playhead) {
+  const auto is_flooded = [&] { return before_playhead && out.size() >= kMaxEventBytes; };
+  for (const LogLine& line : replay.simulation().log()) {
+    if (!is_flooded()) write_log_line(out, replay.tick(), line);
+  }
+  for (const Event& event : replay.events()) {
+    if (std::holds_alternative<CollisionEvent>(event) && is_flooded()) continue;
+    // Whoever has the recording has the source, so an error's stack hides nothing.
+    const bool is_error = std::holds_alternative<ScriptErrorEvent>(event);
+    write_event(out, replay.tick(), event, is_error ? Privacy::kAll : Privacy::kPublic);
+  }
+}
+
 /// A spectator's snapshots of a replay.
 class Spectator {
  public:
@@ -106,12 +120,7 @@ std::string RecordingRoutes::frames(const HttpRequest& request) {
   player_.seek(since);
   do {
     const Tick tick = player_.tick();
-    for (const Event& event : player_.events()) {
-      const bool dispensable = std::holds_alternative<CollisionEvent>(event) && tick < from;
-      if (!dispensable || events.size() < kMaxEventBytes) {
-        write_event(events, tick, event, Privacy::kPublic);
-      }
-    }
+    write_tick(events, player_, /*before_playhead=*/tick < from);
     if (tick < from || ((tick - from) % every != 0 && tick != to)) continue;
     spectator.write_snapshot(snapshots);
     if (tick > from && events.size() + snapshots.size() > kMaxFrameBytes) break;

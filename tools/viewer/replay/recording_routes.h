@@ -11,8 +11,8 @@ namespace tickbox {
 /// Serves a recording to the viewer, replaying only the parts that it asks for.
 ///
 ///   /recording          its name, its first and last ticks, and a spectator's `welcome`
-///   /recording/frames   the events from the tick `since` on; a keyframe at `from`; then a delta
-///                       `every` so many ticks up to `to`. A long answer stops early.
+///   /recording/frames   the events and prints from the tick `since` on; a keyframe at `from`; then
+///                       a delta `every` so many ticks up to `to`. A long answer stops early.
 ///   /recording/marks    the events for the timeline, from a stretch that starts `after` a tick
 class RecordingRoutes {
  public:
