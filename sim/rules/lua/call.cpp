@@ -15,6 +15,7 @@ std::string_view describe_kind(Kind kind) {
     case Kind::kPlayer: return "a player";
     case Kind::kMatch: return "the match";
     case Kind::kJoint: return "a joint";
+    case Kind::kCollider: return "a collider";
     case Kind::kEntityInput:
     case Kind::kPlayerInput: return "an input";
     case Kind::kController: return "a controller";

@@ -8,6 +8,7 @@
 #include "tools/cli/profiler.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/tick_printer.h"
+#include "tools/lint/lint.h"
 
 namespace tickbox::cli {
 namespace {
@@ -122,7 +123,7 @@ class Run final : public Subcommand {
   Match match_of_scenario(std::string text) const {
     if (!inputs_.empty()) throw InputError("a scenario has its own commands, so no --inputs");
     Scenario scenario = load_scenario(std::move(text), game_);
-    for (const Diagnostic& warning : scenario.game.warnings) print_warning(to_string(warning));
+    for (const Diagnostic& warning : warnings_of(scenario.game)) print_warning(to_string(warning));
     return {scenario.header(), scenario.game_folder, std::move(scenario.commands), scenario.ticks};
   }
 
@@ -130,7 +131,7 @@ class Run final : public Subcommand {
     if (!ticks_ && inputs_.empty())
       throw InputError("run needs --ticks, or --inputs to count them");
     RecordingHeader header{load_game_text(std::move(text), game_), 0, {}, {}, {}};
-    for (const Diagnostic& warning : header.game.warnings) print_warning(to_string(warning));
+    for (const Diagnostic& warning : warnings_of(header.game)) print_warning(to_string(warning));
     const Game& game = *header.game.game;
     if (record_.empty()) header.game.files.reset();  // a large game's text is much of the memory
     InputLog log =

@@ -5,6 +5,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/junit.h"
 #include "tools/cli/output.h"
+#include "tools/lint/lint.h"
 
 namespace tickbox::cli {
 namespace {
@@ -55,7 +56,7 @@ ScenarioResult try_scenario(const std::string& file, bool rewind, FailureRecorde
   std::optional<Scenario> scenario;
   try {
     scenario = load_scenario(read_file(file), file);
-    for (const Diagnostic& warning : scenario->game.warnings) print_warning(to_string(warning));
+    for (const Diagnostic& warning : warnings_of(scenario->game)) print_warning(to_string(warning));
     result.about = scenario->about;
     result.failures = run_scenario(*scenario, print_warning, rewind, [&](const Simulation& match) {
       for (const LogLine& line : match.log()) print_log_line(file, match.tick(), line);
