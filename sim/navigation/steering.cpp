@@ -1,0 +1,247 @@
+#include "sim/navigation/steering.h"
+
+#include <utility>
+
+namespace tickbox::nav {
+namespace {
+
+using Status = Route::Status;
+
+constexpr float kUnmeasured = std::numeric_limits<float>::max();
+constexpr std::uint32_t kStuck = 2;  // stalls
+constexpr std::uint32_t kMaxStalls = 6;
+constexpr Tick kChecksPerYield = 32;
+constexpr float kYieldRadii = 12;
+
+}  // namespace
+
+Vec2 Steering::run() {
+  follow_goal();
+  if (s_.check) check_progress();
+  // A brush with a wall is no cause for a search: the body slides along it.
+  const bool barred = s_.may_look && !route_.corners.empty() && !is_at_end() &&
+                      !navigator_.is_clear(agent_.way_to(route_.corners.back()), 0.5F);
+  if (barred && !route_.stale) edit_route().stale = true;
+  if (route_.stale && s_.may_search) {
+    plan();
+  } else if (barred) {
+    return {};
+  }
+  if (route_.corners.empty()) return {};
+
+  if (is_at_end()) {
+    const bool goal_left = length(s_.goal - route_.planned_goal) > agent_.radius / 8 + s_.precision;
+    const bool touches = length(s_.goal - agent_.position) <= s_.contact * 1.25F;
+    const bool done = touches || !(route_.cut_short || (route_.complete && goal_left));
+    if (!done && !route_.stale) edit_route().stale = true;
+    set_status(!done                        ? Status::kMoving
+               : route_.complete || touches ? Status::kArrived
+                                            : Status::kNoWay);
+    return {};
+  }
+
+  const bool yielding = route_.yields_to != 0;
+  others_ = agents_within(yielding ? kYieldRadii * agent_.radius : agent_.radius + look_ahead());
+  const bool held_off = is_held_off_by_crowd();
+  set_status(!route_.complete ? Status::kNoWay : held_off ? Status::kArrived : Status::kMoving);
+  if (held_off || !(s_.speed > 0)) return {};
+  pass_corners();
+  if (s_.check && !yielding) consider_yielding();
+  if (const std::optional<Vec2> aside = yield()) return *aside;
+
+  const Vec2 wanted = cruise();
+  std::erase_if(others_, [this](const Agent& other) { return other.id == route_.target; });
+  // When all else has failed it shoves, for bodies can slide past where discs see no room.
+  if (others_.empty() || !s_.may_look || wanted == Vec2{} || route_.stalls == kMaxStalls) {
+    return wanted;
+  }
+  const float to_end = length(route_.corners.front() - agent_.position) - s_.contact;
+  return avoid(agent_, wanted, std::clamp(to_end, s_.precision, look_ahead()), others_, navigator_);
+}
+
+float Steering::look_ahead() const {
+  return std::clamp(s_.speed * 0.4F, 3 * agent_.radius, 8 * agent_.radius) + s_.precision;
+}
+
+void Steering::set_status(Status status) {
+  if (route_.status != status) edit_route().status = status;
+}
+
+void Steering::follow_goal() {
+  if (route_.stale || s_.goal == route_.planned_goal) return;
+  const Navigator::Query straight = agent_.way_to(s_.goal);
+  if (s_.may_look && route_.corners.size() == 1 && route_.complete && !route_.cut_short &&
+      navigator_.has_room(straight, 1) && navigator_.is_clear(straight, 1)) {
+    Route& route = edit_route();
+    route.corners[0] = route.planned_goal = s_.goal;
+    return;
+  }
+  // The farther the goal is, the less it matters exactly where.
+  const bool due = s_.check && (route_.complete || *s_.check % 4 == 0);
+  const float distance = length(s_.goal - agent_.position);
+  const float tolerance =
+      due ? (route_.complete ? distance / 10 : 0) : distance / 2 + agent_.radius;
+  if (length(s_.goal - route_.planned_goal) > tolerance) edit_route().stale = true;
+}
+
+void Steering::check_progress() {
+  const Tick check = s_.check.value_or(0);
+  float left = kUnmeasured;
+  std::uint32_t stalls = 0;
+  if (!route_.corners.empty() && !is_at_end()) {
+    left = 0;
+    Vec2 at = route_.corners.front();
+    for (const Vec2 corner : route_.corners) left += length(std::exchange(at, corner) - corner);
+    left += length(at - agent_.position);
+    const bool advanced = left < route_.left - s_.speed * s_.seconds_per_check / 8;
+    stalls = advanced ? route_.stalls / 3 : route_.stalls < kMaxStalls ? route_.stalls + 1 : kStuck;
+  }
+  const bool lost =
+      route_.corners.empty() || (stalls >= kStuck && route_.status != Status::kArrived);
+  const bool stale = route_.stale || (lost && check % 4 == 0) ||
+                     (check % 2 == 0 && route_.obstacles != navigator_.obstacles().digest());
+  const EntityId yields_to = check % kChecksPerYield == 0 ? 0 : route_.yields_to;
+  if (left == route_.left && stalls == route_.stalls && stale == route_.stale &&
+      yields_to == route_.yields_to) {
+    return;
+  }
+  Route& route = edit_route();
+  route.left = left;
+  route.stalls = stalls;
+  route.stale = stale;
+  route.yields_to = yields_to;
+}
+
+void Steering::plan() {
+  const Navigator::Path path = navigator_.approach(agent_.way_to(s_.goal), s_.enough);
+  const std::size_t count = std::min(path.corners.size(), Route::kMaxCorners);
+  Route& route = edit_route();
+  route.corners.resize(count);
+  for (std::size_t i = 0; i < count; ++i) route.corners[count - 1 - i] = path.corners[i];
+  route.stale = false;
+  route.complete = path.complete;
+  route.cut_short = count < path.corners.size();
+  route.planned_goal = s_.goal;
+  route.obstacles = navigator_.obstacles().digest();
+  if (count == 0) route.status = Status::kNoWay;
+}
+
+void Steering::pass_corners() {
+  while (route_.corners.size() > 1) {
+    const Vec2 next = route_.corners[route_.corners.size() - 2];
+    const Vec2 offset = agent_.position - route_.corners.back();
+    if (length(offset) > agent_.radius / 8 + s_.precision) {
+      const bool jostled = (s_.blocked || !others_.empty()) && length(offset) < 4 * agent_.radius;
+      if (!jostled && dot(offset, next - route_.corners.back()) <= 0) return;
+      if (!s_.may_look || !navigator_.is_clear(agent_.way_to(next), 1)) return;
+    }
+    edit_route().corners.pop_back();
+  }
+}
+
+bool Steering::is_at_end() const {
+  // Once it has stopped, it takes more than a nudge to start it again.
+  const bool stopped = route_.status == Status::kArrived;
+  const float tolerance = s_.precision + (stopped ? agent_.radius / 8 : 0);
+  if (s_.contact > 0 && length(s_.goal - agent_.position) <= s_.contact + tolerance) return true;
+  return route_.corners.size() == 1 && length(route_.corners[0] - agent_.position) <= tolerance &&
+         (stopped || !s_.acceleration || length(agent_.velocity) <= 2 * *s_.acceleration * s_.dt);
+}
+
+/// Only one can stand on a goal. The others stop when they get no nearer.
+bool Steering::is_held_off_by_crowd() const {
+  if (route_.stalls < kStuck || route_.stale) return false;
+  const Vec2 end = route_.corners.front();
+  return std::ranges::any_of(others_, [&](const Agent& other) {
+    const float distance = length(other.position - end);
+    if (agent_.gap_to(other) > agent_.radius || distance >= length(agent_.position - end)) {
+      return false;
+    }
+    if (other.velocity != Vec2{} && other.heading() != Vec2{}) return false;
+    return distance < agent_.radius + other.radius ||
+           (other.route != nullptr && other.route->status != Status::kMoving &&
+            length(other.route->planned_goal - route_.planned_goal) <= agent_.radius);
+  });
+}
+
+/// Of two that are stuck in each other's way, the younger gives way, and so do those behind it.
+void Steering::consider_yielding() {
+  if (route_.stalls < kStuck) return;
+  for (const Agent& other : others_) {
+    const Vec2 offset = other.position - agent_.position;
+    if (other.route == nullptr || agent_.gap_to(other) > 2 * agent_.radius ||
+        dot(offset, agent_.heading()) <= 0) {
+      continue;
+    }
+    const bool head_on = other.id < agent_.id && dot(offset, other.heading()) < 0;
+    const EntityId winner = other.route->yields_to != 0 ? other.route->yields_to
+                            : head_on                   ? other.id
+                                                        : 0;
+    if (winner == 0 || winner == agent_.id) continue;
+    edit_route().yields_to = winner;
+    others_ = agents_within(kYieldRadii * agent_.radius);
+    return;
+  }
+}
+
+/// Steps out of the other's lane, backing away for as long as the walls leave no room.
+std::optional<Vec2> Steering::yield() {
+  if (route_.yields_to == 0) return std::nullopt;
+  const auto other = std::ranges::find(others_, route_.yields_to, &Agent::id);
+  const Vec2 lane = other != others_.end() ? other->heading() : Vec2{};
+  if (lane == Vec2{} || !s_.may_look || other->route->yields_to != 0 ||
+      dot(lane, agent_.position - other->position) <= 0) {
+    edit_route().yields_to = 0;
+    return std::nullopt;
+  }
+  const float aside = cross(lane, agent_.position - other->position);
+  if (std::abs(aside) > 1.1F * (agent_.radius + other->radius)) return Vec2{};
+  const Vec2 away = normalized(lane + perpendicular(lane) * (aside > 0 ? 1.F : -1.F));
+  return avoid(agent_, away * s_.speed, 2 * agent_.radius + s_.precision, others_, navigator_);
+}
+
+/// The speed from which it can slow to `final_speed` within the distance, with some to spare.
+float Steering::braking_limit(float distance, float final_speed) const {
+  const float braking = 0.8F * s_.acceleration.value_or(0);
+  const float half_step = braking * s_.dt / 2;
+  const float last = final_speed + half_step;
+  return std::sqrt(last * last + 2 * braking * std::max(distance, 0.F)) - half_step;
+}
+
+/// The velocity along the route, as if it were alone.
+Vec2 Steering::cruise() const {
+  const std::vector<Vec2>& corners = route_.corners;
+  const Vec2 offset = corners.back() - agent_.position;
+  const Vec2 direction = normalized(offset);
+  float distance = length(offset);
+  float speed =
+      std::min(s_.speed, (distance + (corners.size() > 1 ? agent_.radius / 4 : 0)) / s_.dt);
+  // It presses on for the last hair's breadth, so that the two do touch.
+  const float short_by = s_.contact * 0.99F;
+  if (s_.contact > 0)
+    speed = std::min(speed, (length(s_.goal - agent_.position) - short_by) / s_.dt);
+
+  if (s_.acceleration) {
+    // A change of velocity of this much carries it a quarter of its radius off course.
+    const float swerve = std::sqrt(*s_.acceleration * (agent_.radius + s_.precision) / 2);
+    for (std::size_t i = corners.size() - 1; braking_limit(distance - short_by, 0) < speed; --i) {
+      if (i == 0) {
+        speed = braking_limit(distance - short_by, 0);
+        break;
+      }
+      const Vec2 leg = corners[i - 1] - corners[i];
+      const float turn = length(normalized(leg) - direction);
+      if (turn * speed > swerve) speed = std::min(speed, braking_limit(distance, swerve / turn));
+      distance += length(leg);
+    }
+  }
+  if (!s_.blocked || agent_.velocity == Vec2{}) return direction * speed;
+
+  // A box catches on corners that a disc would clear. It slides off them at full speed.
+  const Vec2 slide = normalized(agent_.velocity);
+  const float along = std::clamp(dot(offset, slide) / s_.dt, 0.F, speed);
+  const float extra = std::max(along - dot(direction, slide) * speed, 0.F);
+  return normalized(direction * speed + slide * extra) * speed;
+}
+
+}  // namespace tickbox::nav
