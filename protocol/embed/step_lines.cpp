@@ -37,7 +37,7 @@ std::vector<Command> read_step_commands(std::string_view lines, const Simulation
 
 void write_step_events(std::string& out, const Simulation& simulation) {
   const Tick tick = simulation.tick();
-  for (const Event& event : simulation.events()) write_event(out, tick, event, Privacy::kAll);
+  write_events_and_log(out, tick, simulation.events(), simulation.log());
   JsonWriter json(out);
   for (const Refusal& refusal : simulation.refusals()) {
     json.begin_line("error").field("tick", tick).field("code", "refused");

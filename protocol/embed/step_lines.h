@@ -13,7 +13,7 @@ namespace tickbox {
 /// The commands for the next step. Throws InputError with the number of the line.
 std::vector<Command> read_step_commands(std::string_view lines, const Simulation& simulation);
 
-/// Appends the last step's events, then its refusals, then the end if the match is over.
+/// Appends the last step's events and log, then its refusals, then the end if the match is over.
 void write_step_events(std::string& out, const Simulation& simulation);
 
 }  // namespace tickbox

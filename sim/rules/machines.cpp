@@ -131,7 +131,7 @@ Scripts::Outcome Machines::run_for_message(ChunkId chunk, Subject subject,
   try {
     outcome = scripts_.run(chunk, world_, budget, subject.id(), context);
   } catch (const LimitExceeded& limit) {
-    world_.report(ScriptErrorEvent{limit.what(), scripts_.last_error_location()});
+    world_.report(scripts_.budget_error(limit.what()));
   }
   world_.keep_headroom(false);
   message_budget_.pay(world_, world_.instigator(),
@@ -155,11 +155,12 @@ bool Machines::matches(const RuleDef& rule, const TriggerContext& context) const
 
 bool Machines::try_rule(const CompiledRule& rule, Subject subject, const TriggerContext& context) {
   if (run(rule.condition, subject, context) != Scripts::Outcome::kTrue) return false;
+  if (RuleObserver* observer = scripts_.observer()) observer->rule_fired(*rule.def, subject.id());
   if (run(rule.action, subject, context) == Scripts::Outcome::kError) return false;
   if (!rule.def->target) return false;
   if (!subject.alive()) return true;
   const PlayerId instigator = world_.instigator();
-  if (instigator == 0) return go_to(subject, *rule.def->target), true;
+  if (instigator == 0) return go_to(subject, *rule.def), true;
 
   // A transition cannot stop halfway. So it begins only if something is left, and pays afterwards.
   if (message_budget_.allowance(world_, instigator) == 0) {
@@ -169,7 +170,7 @@ bool Machines::try_rule(const CompiledRule& rule, Subject subject, const Trigger
   }
   PhysicsBudget& physics = world_.physics().budget();
   const PhysicsBudget of_tick = std::exchange(physics, PhysicsBudget(physics.units()));
-  go_to(subject, *rule.def->target);
+  go_to(subject, *rule.def);
   pay(physics.spent());
   physics = of_tick;
   return true;

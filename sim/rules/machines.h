@@ -109,7 +109,7 @@ class Machines {
   Tick next_wakeup(const Entity& entity) const;
   void run_timers(Subject subject);
 
-  void go_to(Subject subject, StateIndex target);
+  void go_to(Subject subject, const RuleDef& rule);
   void record_history(Subject subject, StateIndex kept);
   void exit_below(Subject subject, StateIndex kept);
   void enter_below(Subject subject, std::optional<StateIndex> kept);

@@ -2,7 +2,9 @@
 
 namespace tickbox {
 
-void Machines::go_to(Subject subject, StateIndex target) {
+void Machines::go_to(Subject subject, const RuleDef& rule) {
+  if (RuleObserver* observer = scripts_.observer()) observer->transition_taken(rule, subject.id());
+  const StateIndex target = rule.target.value_or(0);
   const MachineDef& def = world_.game().machines[subject.machine.machine];
   StateIndex kept = def.states[target].parent.value_or(0);
   while (!def.encloses(kept, subject.machine.state)) kept = def.states[kept].parent.value_or(0);
@@ -61,6 +63,7 @@ void Machines::enter(Subject subject, StateIndex state, std::optional<StateIndex
   if (const auto parent = entering.def->parent; parent && parent != kept)
     enter(subject, *parent, kept);
   if (!subject.alive()) return;
+  if (auto* observer = scripts_.observer()) observer->state_entered(*entering.def, subject.id());
 
   std::vector<Tick>& due = edit(subject).due;
   std::size_t timer = entering.first_timer;

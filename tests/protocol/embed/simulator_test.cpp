@@ -24,6 +24,13 @@ TEST(Simulator, ReturnsEventsAndTheEnd) {
   EXPECT_EQ(match.tick(), 2);
 }
 
+TEST(Simulator, ReturnsWhatScriptsPrint) {
+  Simulator match = Simulator::from_text(kDiceGame);
+  EXPECT_EQ(match.step(R"j({"type":"do","lua":"print('hi')"})j"),
+            "{\"type\":\"print\",\"tick\":1,\"message\":\"hi\",\"where\":\"do\"}\n");
+  EXPECT_EQ(match.step(), "");
+}
+
 TEST(Simulator, TakesTheGamesSeedUnlessGivenOne) {
   const std::string hash = Simulator::from_text(kDiceGame).hash();
   EXPECT_EQ(Simulator::from_text(kDiceGame, 5).hash(), hash);

@@ -91,8 +91,9 @@ TICKBOX_API tickbox_error* tickbox_tick(tickbox_simulation* simulation, int64_t*
 TICKBOX_API tickbox_error* tickbox_hash(tickbox_simulation* simulation, uint64_t* hash);
 /// 1 if the match is over, else 0.
 TICKBOX_API tickbox_error* tickbox_ended(tickbox_simulation* simulation, int32_t* ended);
-/// JSON lines: the last tick's events, an `error` for each command that could not apply, and `end`
-/// if the match ended. There are none after a rewind, a restore or a step past the end.
+/// JSON lines: the last tick's events, prints and warnings, an `error` for each command that could
+/// not apply, and `end` if the match ended. There are none after a rewind, a restore or a step past
+/// the end.
 TICKBOX_API tickbox_error* tickbox_events(tickbox_simulation* simulation, const char** lines,
                                           uint32_t* size);
 /// A snapshot as one JSON line, including private vars.

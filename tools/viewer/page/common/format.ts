@@ -3,6 +3,7 @@
 import type { Entity, GameEvent, Player, State } from "tickbox-client";
 
 const MAX_VALUE_LENGTH = 400;
+const MAX_MESSAGE_LENGTH = 2000;
 
 export function truncate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
@@ -36,8 +37,19 @@ export function entityName(entity: Pick<Entity, "id" | "name" | "prefab">): stri
   return entity.name ?? `${entity.prefab ?? ""}#${entity.id}`;
 }
 
+/** A recording's events also hold what its scripts printed, and the call stacks of their errors. */
+type ScriptLine = { message: string; where: string; stack?: string[] } & (
+  | { type: "script_error" }
+  | { type: "print" | "warning" }
+);
+
+function describeScriptLine({ where, message, stack = [] }: ScriptLine): string {
+  const callers = stack.length > 1 ? ` (${stack.join(" ← ")})` : "";
+  return `${where}: ${truncate(message, MAX_MESSAGE_LENGTH)}${callers}`;
+}
+
 /** The names of the event's entities and players are looked up in `state`. */
-export function describeEvent(event: GameEvent, state: State | undefined): string {
+export function describeEvent(event: GameEvent | ScriptLine, state: State | undefined): string {
   const entity = (id: number) => entityName(state?.entities.get(id) ?? { id });
   const player = (id: number) => playerName(state?.players.find((p) => p.id === id) ?? { id });
   switch (event.type) {
@@ -62,7 +74,9 @@ export function describeEvent(event: GameEvent, state: State | undefined): strin
     case "custom":
       return `${event.name} ${formatValue(event.data ?? "")}`;
     case "script_error":
-      return `${event.where}: ${event.message}`;
+    case "print":
+    case "warning":
+      return describeScriptLine(event);
     case "end":
       return `${event.reason} ${formatValue(event.result ?? "")}`;
   }
