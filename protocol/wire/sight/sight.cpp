@@ -92,16 +92,16 @@ PlayerSight::PlayerSight(Sight& sight, const Observer& observer, const Lookout* 
       unlimited_(!observer.radius && sight.world().game().players.sight_blockers == 0) {}
 
 PlayerSight::Access PlayerSight::access_to(const Target& target) const {
-  if (target.scenery) return Access::kAlways;
+  if (target.scenery) return Access::kGranted;
   if (target.owner == 0) {
-    return target.visible_to == Visibility::kAll ? Access::kInSight : Access::kNever;
+    return target.visible_to == Visibility::kAll ? Access::kInSight : Access::kDenied;
   }
   const bool own = target.owner == player_;
   const bool allied = own || (team_ != nullptr && team_->has_member(target.owner));
-  if (target.visible_to == Visibility::kOwner) return own ? Access::kAlways : Access::kNever;
-  if (target.visible_to == Visibility::kTeam) return allied ? Access::kAlways : Access::kNever;
+  if (target.visible_to == Visibility::kOwner) return own ? Access::kGranted : Access::kDenied;
+  if (target.visible_to == Visibility::kTeam) return allied ? Access::kGranted : Access::kDenied;
   // A radius alone also trims one's own entities, such as bullets that have flown far.
-  return allied && (!plain_ || target.parent != 0) ? Access::kAlways : Access::kInSight;
+  return allied && (!plain_ || target.parent != 0) ? Access::kGranted : Access::kInSight;
 }
 
 // A child that showed while its parent is hidden would give that away.
@@ -109,7 +109,7 @@ bool PlayerSight::sees(EntityId entity) {
   for (const Target* target = sight_->target(entity); target != nullptr;
        target = sight_->target(target->parent)) {
     const Access access = access_to(*target);
-    if (access != Access::kInSight) return access == Access::kAlways;
+    if (access != Access::kInSight) return access == Access::kGranted;
     if (!unlimited_ && !lookout_->sees(*target)) return false;
     if (target->parent == 0) return true;
   }
@@ -119,7 +119,7 @@ bool PlayerSight::sees(EntityId entity) {
 bool PlayerSight::sees_at(EntityId entity, Vec2 position) {
   if (!sees(entity)) return false;
   Target moved = *sight_->target(entity);
-  if (unlimited_ || access_to(moved) == Access::kAlways) return true;
+  if (unlimited_ || access_to(moved) == Access::kGranted) return true;
   moved.pose.position = position;
   moved.trail = {};
   return lookout_->would_see(moved);

@@ -87,7 +87,7 @@ class PlayerSight {
   friend class Sight;
 
   /// What the rules of visibility say of a target, before any geometry.
-  enum class Access : std::uint8_t { kNever, kAlways, kInSight };
+  enum class Access : std::uint8_t { kDenied, kGranted, kInSight };
 
   PlayerSight(Sight& sight, const Observer& observer, const vision::Lookout* team,
               vision::Lookout& lookout);
