@@ -39,7 +39,8 @@ void read_fields(const TiledNode& node, const TilesetsByGid& tilesets, const Til
                  MapObject& object) {
   if (node.has("name")) object.name = node.text("name");
   if (!node.class_name().empty()) object.class_name = node.class_name();
-  object.properties.merge(project.own_properties(node));
+  object.properties.merge(project.saved_properties(node));
+  object.sources.push_back(node);
   read_object_shape(node, object.shape);
   if (node.has("rotation")) {
     object.angle = static_cast<float>(node.number("rotation") * (std::numbers::pi / 180));
@@ -69,12 +70,13 @@ void inherit_from_tile(const Tile& tile, const TiledProject& project, MapObject&
   object.place = object.place * Affine::translation(-Affine::scaling(size)(tile.set->alignment));
   if (tile.node == nullptr) return;
   if (object.class_name.empty()) object.class_name = tile.node->class_name();
-  object.properties = merge_properties(project.own_properties(*tile.node), object.properties);
+  object.properties = merge_properties(project.saved_properties(*tile.node), object.properties);
+  object.sources.insert(object.sources.begin(), *tile.node);
 }
 
 /// A class that is meant only for tiles still describes an object that shows such a tile.
-Value class_defaults(const MapObject& object, const TiledProject& project) {
-  Value defaults = project.defaults(object.class_name, "object");
+const Value& class_defaults(const MapObject& object, const TiledProject& project) {
+  const Value& defaults = project.defaults(object.class_name, "object");
   const TiledNode* tile = object.tile ? object.tile->node : nullptr;
   if (!defaults.is_null() || tile == nullptr || tile->class_name() != object.class_name) {
     return defaults;
@@ -90,8 +92,29 @@ MapObject read_object(const TiledNode& node, const TilesetsByGid& tilesets, Tile
   object.place =
       Affine::translation(node.pair("x", "y")) * Affine::rotation(Rotation::of(object.angle));
   if (object.tile) inherit_from_tile(*object.tile, cache.project(), object);
-  object.properties = merge_properties(class_defaults(object, cache.project()), object.properties);
+  object.defaults = &class_defaults(object, cache.project());
   return object;
+}
+
+MapObject object_in_cell(const Tile& tile, Vec2 cell_size, const TiledProject& project) {
+  MapObject object;
+  object.tile = tile;
+  object.shape.size = tile.set->fits_grid ? cell_size : tile.size;
+  // A tile stands on the bottom left corner of its cell.
+  object.place = Affine::translation({0, cell_size.y - object.shape.size.y});
+  if (tile.node != nullptr) {
+    object.class_name = tile.node->class_name();
+    object.properties = project.saved_properties(*tile.node);
+    object.sources.push_back(*tile.node);
+  }
+  object.defaults = &project.defaults(object.class_name, "tile");
+  return object;
+}
+
+Value shown_properties(const MapObject& object, const TiledProject& project) {
+  Value properties = *object.defaults;
+  for (const TiledNode& node : object.sources) properties.merge(project.shown_properties(node));
+  return properties;
 }
 
 std::string describe_object(const TiledNode& node, const MapObject& object) {

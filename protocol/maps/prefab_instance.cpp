@@ -1,6 +1,8 @@
 #include "protocol/maps/prefab_instance.h"
 
-#include "sim/collision/compound_shape.h"
+#include "protocol/maps/fit.h"
+#include "protocol/maps/surface.h"
+#include "sim/model/reading/field_table.h"
 
 namespace tickbox {
 namespace {
@@ -21,18 +23,6 @@ void merge_nested(Value& vars, const Value& properties) {
   }
 }
 
-/// Unlike -x, it never gives a negative zero, which would show in snapshots.
-float opposite(float x) { return 0 - x; }
-
-ColliderDef mirrored_in_x(ColliderDef collider) {
-  for (Vec2& point : collider.points) point.x = opposite(point.x);
-  collider.offset.x = opposite(collider.offset.x);
-  collider.one_way.x = opposite(collider.one_way.x);
-  collider.angle = opposite(collider.angle);
-  prepare_shape(collider);
-  return collider;
-}
-
 /// The angle of a rotation by quarter turns, from where it takes the y axis.
 float quarter_turns(Vec2 y_axis) {
   if (y_axis.x != 0) return -y_axis.x * kPi / 2;
@@ -41,34 +31,52 @@ float quarter_turns(Vec2 y_axis) {
 
 }  // namespace
 
-EntityDef InstanceBuilder::build(const EntityDef& prefab, const MapObject& object) {
+const EntityDef* InstanceBuilder::find_prefab(const TiledNode& node,
+                                              const std::string& class_name) {
+  constexpr std::size_t kMaxComparedClasses = 1000;
+  if (const auto found = game_.prefabs.find(class_name); found != game_.prefabs.end()) {
+    return &found->second;
+  }
+  if (class_name.empty() || !warnings_.wanted() || other_classes_.size() == kMaxComparedClasses ||
+      !other_classes_.insert(class_name).second) {
+    return nullptr;
+  }
+  if (const auto closest = closest_name(class_name, keys_of(game_.prefabs))) {
+    warnings_.add(node, "the class " + in_quotes(class_name) + " is no prefab; did you mean " +
+                            in_quotes(*closest) + "? (the property prefabs = false says no)");
+  }
+  return nullptr;
+}
+
+EntityDef InstanceBuilder::build(const EntityDef& prefab, const MapObject& object,
+                                 const Value& settings) const {
   EntityDef entity = prefab;
-  entity.prefab = object.class_name;
   entity.name = object.name;
-  merge_nested(entity.vars, object.properties);
+  // A class's defaults only fill in what neither the prefab nor the map says.
+  if (Value shown = shown_properties(object, project_); !shown.is_null()) {
+    entity.vars = std::move(shown);
+    merge_nested(entity.vars, prefab.vars);
+    merge_nested(entity.vars, object.properties);
+  }
 
   BodyDef& body = entity.body;
+  if (prefab.fit && !why_shapeless(object.shape)) {
+    body.colliders = fitted_colliders(body, object.shape);
+    body.angle = 0;
+    body.mirrored = false;
+  }
+  apply_instance_settings(settings, game_, entity);
+
   const std::optional<Tile>& tile = object.tile;
   body.position = object.place(tile ? tile->centre_in(object.shape.size) : centre_of(object.shape));
-  // Every flip is a turn, after a mirror in x if it changes handedness. Rules can read the turn.
+  // Every flip is a turn, after a mirror in x if it changes handedness. Rules can read both.
   const Affine flip = tile ? tile->flip() : Affine{};
   if (cross(flip.x, flip.y) < 0) {
-    body.angle = opposite(body.angle);
-    if (body.colliders) body.colliders = mirror_of(body.colliders);
+    body.angle = 0 - body.angle;  // never a negative zero, which would show in snapshots
+    body.mirrored = !body.mirrored;
   }
   body.angle += object.angle + quarter_turns(flip.y);
   return entity;
-}
-
-const Colliders& InstanceBuilder::mirror_of(const Colliders& colliders) {
-  Colliders& mirror = mirrors_[colliders];
-  if (!mirror) {
-    std::vector<ColliderDef> list;
-    list.reserve(colliders->size());
-    for (const ColliderDef& collider : *colliders) list.push_back(mirrored_in_x(collider));
-    mirror = std::make_shared<const std::vector<ColliderDef>>(std::move(list));
-  }
-  return mirror;
 }
 
 }  // namespace tickbox

@@ -1,22 +1,33 @@
 #pragma once
 
-#include <map>
+#include <set>
+#include <string>
+#include <string_view>
 
 #include "protocol/maps/map_object.h"
-#include "sim/model/entity_def.h"
+#include "protocol/maps/map_warnings.h"
+#include "sim/model/game.h"
 
 namespace tickbox {
 
-/// Turns objects into instances of prefabs.
+/// Turns objects and tiles into instances of prefabs. It throws InputError with no location.
 class InstanceBuilder {
  public:
-  /// The entity in the frame of the object's layer. Its vars refer to objects by Tiled's ids.
-  EntityDef build(const EntityDef& prefab, const MapObject& object);
+  InstanceBuilder(const Game& game, const TiledProject& project, MapWarnings& warnings)
+      : game_(game), project_(project), warnings_(warnings) {}
+
+  /// The prefab of that name, or null. If another is close to it, `node` gets a warning.
+  const EntityDef* find_prefab(const TiledNode& node, const std::string& class_name);
+
+  /// The entity in the frame that `object.place` leads to. Its vars refer to objects by Tiled's
+  /// ids.
+  EntityDef build(const EntityDef& prefab, const MapObject& object, const Value& settings) const;
 
  private:
-  const Colliders& mirror_of(const Colliders& colliders);
-
-  std::map<Colliders, Colliders> mirrors_;  // so that flipped instances share theirs too
+  const Game& game_;
+  const TiledProject& project_;
+  MapWarnings& warnings_;
+  std::set<std::string> other_classes_;  // each is compared with the prefabs once
 };
 
 }  // namespace tickbox

@@ -44,20 +44,55 @@ bool is_used_as(const TiledNode& type, std::string_view use) {
   return std::ranges::count(*list, Value(std::string(use))) > 0;
 }
 
+/// Both paths start from the game's folder, and `folder` is empty or ends with a slash.
+bool may_hold(std::string_view folder, std::string_view file) {
+  constexpr std::string_view kUp = "../";
+  int levels = 0;  // that the folder's path climbs beyond the file's
+  for (; folder.starts_with(kUp); folder.remove_prefix(kUp.size())) {
+    if (file.starts_with(kUp)) {
+      file.remove_prefix(kUp.size());
+    } else {
+      ++levels;
+    }
+  }
+  // The folders above the game have no names here, so any name may lead back down.
+  for (; levels > 0 && !folder.empty(); --levels) folder.remove_prefix(folder.find('/') + 1);
+  return !file.starts_with(kUp) && file.starts_with(folder);
+}
+
 }  // namespace
 
-std::vector<std::string> find_projects(const std::string& map, const FileSource& files) {
-  std::vector<std::string> found;
+std::vector<std::vector<std::string>> find_projects(const std::string& map,
+                                                    const FileSource& files) {
+  std::vector<std::vector<std::string>> by_folder;
+  const auto look_in = [&](const std::string& folder) {
+    std::vector<std::string> found = files.list(folder, kProjectExtension);
+    const auto namesake = std::ranges::find_if(found, [&](const std::string& project) {
+      return utf8_path(project).stem() == utf8_path(map).stem();
+    });
+    if (namesake != found.end()) found = {*namesake};
+    if (!found.empty()) by_folder.push_back(std::move(found));
+  };
   std::string folder = "./";
-  for (int above = 0; above <= kMaxFoldersAbove && found.empty(); ++above, folder += "../") {
-    found = files.list(resolve_path(map, folder), kProjectExtension);
+  for (int above = 0; above <= kMaxFoldersAbove; ++above, folder += "../") {
+    look_in(resolve_path(map, folder));
   }
-  if (found.empty()) found = files.list(".", kProjectExtension);
-  const auto namesake = std::ranges::find_if(found, [&](const std::string& project) {
-    return utf8_path(project).stem() == utf8_path(map).stem();
+  look_in(".");
+  return by_folder;
+}
+
+bool project_lists(const TiledNode& project, const std::string& project_path,
+                   const std::string& map) {
+  const Value* folders = project.find("folders");
+  const auto* list = folders != nullptr ? folders->as<Value::List>() : nullptr;
+  if (list == nullptr || list->empty()) return true;
+  return std::ranges::any_of(*list, [&](const Value& folder) {
+    const auto* name = folder.as<std::string>();
+    if (name == nullptr) return false;
+    std::string prefix = resolve_path(project_path, *name + "/_");
+    prefix.pop_back();
+    return may_hold(prefix, map);
   });
-  if (namesake != found.end()) return {*namesake};
-  return found;
 }
 
 void TiledProject::add_classes(const TiledNode& project) {
@@ -73,20 +108,24 @@ void TiledProject::add_classes(const TiledNode& project) {
   }
 }
 
-Value TiledProject::own_properties(const TiledNode& node) const {
+Value TiledProject::properties(const TiledNode& node, Fill fill) const {
   const Value* own = node.find("properties");
   if (own == nullptr) return {};
   if (own->as<Value::Object>() != nullptr) return *own;  // before Tiled 1.2 they had no types
   Value properties;
   for (const TiledNode& property : node.children("properties")) {
-    properties.set(property.text("name"),
-                   property.locating_errors([&] { return read_property(property.value(), 1); }));
+    properties.set(property.text("name"), property.locating_errors([&] {
+      return read_property(property.value(), fill, 1);
+    }));
   }
   return properties;
 }
 
-Value TiledProject::defaults(std::string_view class_name, std::string_view use) const {
-  return read_defaults(members_of(class_name, use), 1);
+const Value& TiledProject::defaults(std::string_view class_name, std::string_view use) const {
+  const Members& members = members_of(class_name, use);
+  const auto known = defaults_.find(&members);
+  if (known != defaults_.end()) return known->second;
+  return defaults_.emplace(&members, read_defaults(members, 1)).first->second;
 }
 
 const TiledProject::Members& TiledProject::members_of(std::string_view class_name,
@@ -101,18 +140,20 @@ Value TiledProject::read_defaults(const Members& members, int depth) const {
   for (const auto& [name, member] : members) {
     // Classes within classes multiply, so a small project can describe a huge value.
     files_.charge(sizeof(Member) + logical_size(*member));
-    values.set(name, read_property(*member, depth));
+    values.set(name, read_property(*member, Fill::kDefaults, depth));
   }
   return values;
 }
 
-Value TiledProject::read_property(const Value& property, int depth) const {
+Value TiledProject::read_property(const Value& property, Fill fill, int depth) const {
   const Value* value = property.find("value");
-  return value != nullptr ? read_value(*value, property, depth) : read_value({}, property, depth);
+  return value != nullptr ? read_value(*value, property, fill, depth)
+                          : read_value({}, property, fill, depth);
 }
 
 /// `declaration` is the property that holds the value, or its class's member, or null if unknown.
-Value TiledProject::read_value(const Value& value, const Value& declaration, int depth) const {
+Value TiledProject::read_value(const Value& value, const Value& declaration, Fill fill,
+                               int depth) const {
   if (depth > kMaxPropertyDepth) {
     throw InputError("a class contains itself, or properties nest more than " +
                      std::to_string(kMaxPropertyDepth) + " deep");
@@ -122,31 +163,40 @@ Value TiledProject::read_value(const Value& value, const Value& declaration, int
     for (const Value& item : *items) {
       // Tiled writes an item like a property without a name.
       const bool typed = item.find("value") != nullptr || item.find("type") != nullptr;
-      list.push_back(typed ? read_property(item, depth + 1) : read_value(item, {}, depth + 1));
+      list.push_back(typed ? read_property(item, Fill::kDefaults, depth + 1)
+                           : read_value(item, {}, Fill::kDefaults, depth + 1));
     }
     return list;
   }
   const std::string_view type = text_member(declaration, "type");
   if (value.as<Value::Object>() != nullptr || (value.is_null() && type == "class")) {
-    return read_class(value, declaration, depth + 1);
+    return read_class(value, declaration, fill, depth + 1);
   }
   return type == "object" ? Value(object_reference(value)) : value;
 }
 
-Value TiledProject::read_class(const Value& value, const Value& declaration, int depth) const {
-  const Members& members = members_of(custom_type_of(declaration), "property");
+Value TiledProject::read_class(const Value& value, const Value& declaration, Fill fill,
+                               int depth) const {
+  const std::string_view class_name = custom_type_of(declaration);
+  const Members& members = members_of(class_name, "property");
   Value result = Value::Object{};
-  result.merge(read_defaults(members, depth));
+  if (fill == Fill::kDefaults) {
+    result.merge(read_defaults(members, depth));
+    if (missing_class_.empty() && !classes_.contains({class_name, "property"})) {
+      missing_class_ = class_name;
+    }
+  }
   const auto* changed = value.as<Value::Object>();
   if (changed == nullptr) return result;
 
   const Value unknown;
-  const bool self_describing = declaration.find(kXmlOffsetKey) != nullptr;
+  // In XML each member is a property with its own type. In JSON it is a bare value.
+  const bool from_xml = declaration.find(kXmlOffsetKey) != nullptr;
   for (const auto& [name, own] : *changed) {
     const auto member = members.find(name);
     const Value& declared = member != members.end() ? *member->second : unknown;
     result.set(name,
-               self_describing ? read_property(own, depth) : read_value(own, declared, depth));
+               from_xml ? read_property(own, fill, depth) : read_value(own, declared, fill, depth));
   }
   return result;
 }

@@ -10,9 +10,10 @@ namespace tickbox {
 
 /// What a layer's tiles, objects and child layers inherit from it.
 struct LayerContext {
+  std::string path;  // "group/name"
   Vec2 offset;
   bool solid = false;
-  Value properties;
+  Value settings;  // see surface.h
 };
 
 /// Turns tiles and objects into colliders.
@@ -21,20 +22,17 @@ class SceneryBuilder {
   SceneryBuilder(TiledFileCache& cache, const Game& game, MapWarnings& warnings)
       : cache_(cache), game_(game), warnings_(warnings) {}
 
-  /// The colliders of a tile in a layer. `place` transforms from the tile's own pixels.
-  std::vector<ColliderDef> of_cell(const Tile& tile, const Affine& place,
-                                   const LayerContext& layer) const;
-  /// The object's colliders, in the layer's frame.
+  /// The colliders of an object or of a cell's tile, in the frame that `object.place` leads to.
   std::vector<ColliderDef> of_object(const TiledNode& node, const MapObject& object,
                                      const LayerContext& layer) const;
 
  private:
   /// The tile's collision shapes. A tile with none gets its whole box if `solid`.
   std::vector<ColliderDef> of_tile(const Tile& tile, const Affine& place, bool solid,
-                                   const Value& properties) const;
+                                   const Value& settings) const;
   /// Nothing, and a warning, for a marker or a flat shape.
   std::optional<ColliderDef> of_shape(const TiledNode& node, const MapObject& object,
-                                      const Affine& place, const Value& properties) const;
+                                      const Affine& place, const Value& settings) const;
 
   TiledFileCache& cache_;
   const Game& game_;

@@ -2,114 +2,125 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 
 #include "protocol/maps/merge.h"
+#include "protocol/maps/surface.h"
 #include "protocol/maps/tile_data.h"
 
 namespace tickbox {
 namespace {
 
-/// Colliders that start in the same region of 32 × 32 cells share an entity. A large map then has
-/// few entities, and the offsets within each stay small.
-constexpr int kRegionBits = 5;
-
-/// A collider in a cell's frame, with all the cells that have it. Different tiles may share one.
-struct TileCollider {
-  ColliderDef collider;
-  std::vector<GridCell> cells;
-};
-
-class TileColliderCollector {
- public:
-  TileColliderCollector(const LayerContext& context, const TileGrid& grid,
-                        const SceneryBuilder& builder)
-      : context_(context), grid_(grid), builder_(builder) {}
-
-  void add(const TileBlock& block, FileSource& files) {
-    GridCell cell{block.y, block.x};
-    for (const std::uint32_t gid : block.gids) {
-      if (gid != 0) {
-        const std::vector<std::size_t>& indices = indices_of(gid);
-        files.charge(indices.size() * sizeof(GridCell));
-        for (const std::size_t shared : indices) colliders_[shared].cells.push_back(cell);
-      }
-      if (++cell.x == block.x + block.width) cell = {cell.y + 1, block.x};
+void add_block(const TileBlock& block, TilePalette& palette, TileLayerDef& def, FileSource& files) {
+  GridCell cell{block.y, block.x};
+  bool in_run = false;
+  for (const std::uint32_t gid : block.gids) {
+    const std::optional<std::uint32_t> tile = palette.index_of(gid);
+    if (tile && !in_run) {
+      files.charge(sizeof(TileLayerDef::Run));
+      def.runs.push_back({cell, 0, static_cast<std::uint32_t>(def.cells.size())});
+    }
+    if (tile) {
+      ++def.runs.back().length;
+      def.cells.push_back(*tile);
+    }
+    in_run = tile.has_value();
+    if (++cell.x == block.x + block.width) {
+      cell = {cell.y + 1, block.x};
+      in_run = false;
     }
   }
+}
 
-  std::vector<TileCollider> take() { return std::move(colliders_); }
-
- private:
-  const std::vector<std::size_t>& indices_of(std::uint32_t gid) {
-    const auto [entry, is_new] = indices_by_gid_.try_emplace(gid);
-    if (!is_new) return entry->second;
-    for (ColliderDef& collider : colliders_of(gid)) {
-      const auto known = std::ranges::find(colliders_, collider, &TileCollider::collider);
-      entry->second.push_back(static_cast<std::size_t>(known - colliders_.begin()));
-      if (known == colliders_.end()) colliders_.push_back({std::move(collider), {}});
-    }
-    return entry->second;
+/// Calls `visit(cell, index)` row by row, with each tile's index in `def.cells`.
+template <class Visit>
+void for_each_cell(const TileLayerDef& def, Visit visit) {
+  for (const TileLayerDef::Run& run : def.runs) {
+    GridCell cell = run.first;
+    for (std::uint32_t i = 0; i < run.length; ++i, ++cell.x) visit(cell, run.start + i);
   }
-
-  std::vector<ColliderDef> colliders_of(std::uint32_t gid) const {
-    const std::optional<Tile> tile = find_tile(grid_.tilesets, gid);
-    if (!tile) return {};
-    // A tile stands on the bottom left corner of its cell.
-    const Vec2 box = tile->set->fits_grid ? grid_.cell_size : tile->size;
-    const Affine place = Affine::translation({0, grid_.cell_size.y - box.y}) * tile->drawn_in(box);
-    return builder_.of_cell(*tile, place, context_);
-  }
-
-  const LayerContext& context_;
-  const TileGrid& grid_;
-  const SceneryBuilder& builder_;
-  std::vector<TileCollider> colliders_;
-  std::unordered_map<std::uint32_t, std::vector<std::size_t>> indices_by_gid_;
-};
+}
 
 /// Boxes merge along an axis on which they reach their neighbours. One-way floors do not stack,
 /// since each of them can be stood on.
-std::vector<GridRectangle> merge_tile_collider(TileCollider& shared, Vec2 cell_size) {
-  const ColliderDef& collider = shared.collider;
-  const bool is_box = collider.shape == ShapeKind::kBox;
-  return merge_cells(std::move(shared.cells), is_box && collider.size.x >= cell_size.x,
-                     is_box && collider.size.y >= cell_size.y && collider.one_way == Vec2{});
+std::vector<GridRectangle> merge_shape(const ColliderDef& shape, std::vector<GridCell> cells,
+                                       Vec2 cell_size) {
+  const bool is_box = shape.shape == ShapeKind::kBox;
+  return merge_cells(std::move(cells), is_box && shape.size.x >= cell_size.x,
+                     is_box && shape.size.y >= cell_size.y && shape.one_way == Vec2{});
+}
+
+void add_merged_scenery(TileLayerDef& def, const TileLayerContext& context, const AddEntity& add) {
+  std::vector<std::vector<GridCell>> cells_by_shape(def.shapes.size());
+  for_each_cell(def, [&](GridCell cell, std::uint32_t index) {
+    const std::vector<std::uint32_t>& shapes = def.tiles[def.cells[index]].shapes;
+    context.files.charge(shapes.size() * sizeof(GridCell));
+    for (const std::uint32_t shape : shapes) cells_by_shape[shape].push_back(cell);
+  });
+
+  std::map<GridCell, std::vector<Slab>> slabs_by_chunk;
+  for (std::uint32_t shape = 0; shape < def.shapes.size(); ++shape) {
+    const ColliderDef& collider = def.shapes[shape];
+    const std::vector<GridRectangle> rectangles =
+        merge_shape(collider, std::move(cells_by_shape[shape]), context.cell_size);
+    context.files.charge(rectangles.size() *
+                         (sizeof(ColliderDef) + collider.points.size() * sizeof(Vec2)));
+    for (const GridRectangle& cells : rectangles) {
+      std::vector<Slab>& slabs = slabs_by_chunk[chunk_of(cells.first)];
+      slabs.push_back({cells, shape, static_cast<std::uint32_t>(slabs.size())});
+    }
+  }
+
+  for (auto& [first, slabs] : slabs_by_chunk) {
+    GridRectangle reach = slabs.front().cells;
+    std::vector<ColliderDef> colliders;
+    colliders.reserve(slabs.size());
+    for (const Slab& slab : slabs) {
+      reach = merged(reach, slab.cells);
+      colliders.push_back(
+          stretched_over(def.shapes[slab.shape], slab.cells, first, context.cell_size));
+    }
+    const Vec2 position = def.offset + span_of({}, first, context.cell_size);
+    const std::uint32_t entity = add(scenery_entity(position, std::move(colliders)));
+    def.chunks.push_back({first, reach, entity, std::move(slabs)});
+  }
+}
+
+void add_tile_entities(TileLayerDef& def, Vec2 cell_size, const AddEntity& add) {
+  for_each_cell(def, [&](GridCell cell, std::uint32_t index) {
+    const TileDef& tile = def.tiles[def.cells[index]];
+    if (!tile.entity) return;
+    EntityDef entity = *tile.entity;
+    entity.body.position += def.offset + span_of({}, cell, cell_size);
+    def.entities.resize(def.cells.size());
+    def.entities[index] = add(std::move(entity));
+  });
 }
 
 }  // namespace
 
-std::vector<EntityDef> tile_layer_scenery(const TiledNode& layer, const LayerContext& context,
-                                          const TileGrid& grid, const SceneryBuilder& builder,
-                                          FileSource& files) {
-  TileColliderCollector collector(context, grid, builder);
-  for (const TileBlock& block : read_tile_blocks(layer, files)) collector.add(block, files);
-  const auto pixels = [&](std::int32_t columns, std::int32_t rows) {
-    return Affine::scaling(grid.cell_size)({static_cast<float>(columns), static_cast<float>(rows)});
-  };
-
-  std::map<GridCell, std::vector<ColliderDef>> regions;
-  for (TileCollider& shared : collector.take()) {
-    const std::vector<GridRectangle> rectangles = merge_tile_collider(shared, grid.cell_size);
-    files.charge(rectangles.size() *
-                 (sizeof(ColliderDef) + shared.collider.points.size() * sizeof(Vec2)));
-    for (const auto& [first, width, height] : rectangles) {
-      const GridCell region{first.y >> kRegionBits << kRegionBits,
-                            first.x >> kRegionBits << kRegionBits};
-      const Vec2 growth = pixels(width - 1, height - 1);
-      ColliderDef& collider = regions[region].emplace_back(shared.collider);
-      collider.size += growth;
-      collider.offset += pixels(first.x - region.x, first.y - region.y) + growth / 2;
-    }
+TileLayerDef read_tile_layer(const TiledNode& node, const LayerContext& layer,
+                             const TileLayerContext& context, const AddEntity& add) {
+  TileLayerDef def;
+  def.name = node.text("name");
+  def.path = layer.path;
+  def.offset = layer.offset;
+  TilePalette palette(node, layer, context, def);
+  for (const TileBlock& block : read_tile_blocks(node, context.files)) {
+    add_block(block, palette, def, context.files);
   }
-
-  std::vector<EntityDef> entities;
-  entities.reserve(regions.size());
-  for (auto& [region, colliders] : regions) {
-    const Vec2 position = context.offset + pixels(region.x, region.y);
-    entities.push_back(scenery_entity(position, std::move(colliders)));
+  def.cells.shrink_to_fit();
+  // An infinite map has several blocks, side by side and in any order.
+  std::ranges::stable_sort(def.runs, {}, &TileLayerDef::Run::first);
+  add_merged_scenery(def, context, add);
+  add_tile_entities(def, context.cell_size, add);
+  if (flag_setting(layer.settings, "destructible") == true && !layer.solid && !def.cells.empty() &&
+      def.entities.empty()) {
+    context.warnings.add(
+        node,
+        R"(it is destructible, but nothing in it collides; list it under "solid" in the game file)");
   }
-  return entities;
+  palette.add_unused_tiles();
+  return def;
 }
 
 }  // namespace tickbox

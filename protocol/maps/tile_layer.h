@@ -1,19 +1,18 @@
 #pragma once
 
-#include <vector>
+#include <cstdint>
+#include <functional>
 
-#include "protocol/maps/scenery.h"
+#include "protocol/maps/tile_palette.h"
 
 namespace tickbox {
 
-struct TileGrid {
-  Vec2 cell_size;
-  TilesetsByGid tilesets;
-};
+/// Takes one of a map's entities, and returns its index in `Game::entities`.
+using AddEntity = std::function<std::uint32_t(EntityDef)>;
 
-/// A tile layer's scenery, with adjacent boxes merged. Its size counts toward the limit of `files`.
-std::vector<EntityDef> tile_layer_scenery(const TiledNode& layer, const LayerContext& context,
-                                          const TileGrid& grid, const SceneryBuilder& builder,
-                                          FileSource& files);
+/// Reads a tile layer, and adds its entities: the merged scenery, then the tiles that are entities,
+/// row by row. Its size counts toward the limit of the context's files.
+TileLayerDef read_tile_layer(const TiledNode& node, const LayerContext& layer,
+                             const TileLayerContext& context, const AddEntity& add);
 
 }  // namespace tickbox

@@ -73,11 +73,31 @@ std::string TiledNode::path_in(std::string_view key) const {
   return resolve_path(file_->path(), text(key));
 }
 
-Diagnostic TiledNode::diagnostic(const std::string& message) const {
-  return {file_->path(), file_->line_of(*value_, path_), path_, message};
+std::vector<Diagnostic> TiledNode::diagnostics(std::span<const TiledNode> nodes,
+                                               std::span<const std::string> messages) {
+  std::vector<Diagnostic> list(nodes.size());
+  for (std::size_t first = 0; first < nodes.size(); ++first) {
+    const TiledFile* file = nodes[first].file_;
+    if (!list[first].message.empty()) continue;  // its file is done
+    std::vector<const Value*> values;
+    std::vector<std::string> fields;
+    for (const TiledNode& node : nodes) {
+      if (node.file_ != file) continue;
+      values.push_back(node.value_);
+      fields.push_back(node.path_);
+    }
+    const std::vector<int> lines = file->lines_of(values, fields);
+    for (std::size_t i = first, next = 0; i < nodes.size(); ++i) {
+      if (nodes[i].file_ != file) continue;
+      list[i] = {file->path(), lines[next++], nodes[i].path_, messages[i]};
+    }
+  }
+  return list;
 }
 
-void TiledNode::fail(const std::string& message) const { throw InputError({diagnostic(message)}); }
+void TiledNode::fail(const std::string& message) const {
+  throw InputError(diagnostics({this, 1}, {&message, 1}));
+}
 
 TiledFile::TiledFile(std::string path, std::string bytes) : path_(std::move(path)) {
   try {
@@ -94,11 +114,17 @@ TiledFile::TiledFile(std::string path, std::string bytes) : path_(std::move(path
   }
 }
 
-int TiledFile::line_of(const Value& value, const std::string& field) const {
-  if (json_) return json_->lines_of({&field, 1}).front();
-  const Value* offset = value.find(kXmlOffsetKey);
-  if (offset == nullptr) return 0;
-  return line_at(xml_, static_cast<std::size_t>(*offset->as<std::int64_t>()));
+std::vector<int> TiledFile::lines_of(std::span<const Value* const> values,
+                                     std::span<const std::string> fields) const {
+  if (json_) return json_->lines_of(fields);
+  std::vector<int> lines;
+  for (const Value* value : values) {
+    const Value* offset = value->find(kXmlOffsetKey);
+    lines.push_back(offset != nullptr
+                        ? line_at(xml_, static_cast<std::size_t>(*offset->as<std::int64_t>()))
+                        : 0);
+  }
+  return lines;
 }
 
 }  // namespace tickbox

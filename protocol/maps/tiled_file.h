@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,7 +40,9 @@ class TiledNode {
   /// The path of the file that a field names.
   std::string path_in(std::string_view key) const;
 
-  Diagnostic diagnostic(const std::string& message) const;
+  /// A message for each node. It scans each file once to find their lines.
+  static std::vector<Diagnostic> diagnostics(std::span<const TiledNode> nodes,
+                                             std::span<const std::string> messages);
   [[noreturn]] void fail(const std::string& message) const;
 
   /// Calls `work`, and gives this node's location to any error that has none.
@@ -72,7 +75,9 @@ class TiledFile {
   const std::string& path() const { return path_; }
   TiledNode root() const { return {*this, root_, ""}; }
 
-  int line_of(const Value& value, const std::string& field) const;
+  /// Of nodes, given by their values and their paths.
+  std::vector<int> lines_of(std::span<const Value* const> values,
+                            std::span<const std::string> fields) const;
 
  private:
   std::string path_;

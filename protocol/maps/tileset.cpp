@@ -1,11 +1,10 @@
 #include "protocol/maps/tileset.h"
 
+#include "sim/model/map_def.h"
+
 namespace tickbox {
 namespace {
 
-constexpr std::uint32_t kFlippedHorizontally = 1U << 31;
-constexpr std::uint32_t kFlippedVertically = 1U << 30;
-constexpr std::uint32_t kFlippedDiagonally = 1U << 29;
 /// Also masks the hexagonal rotation flag, which stays set in a map that was once hexagonal.
 constexpr std::uint32_t kTileIdBits = (1U << 28) - 1;
 
@@ -25,7 +24,8 @@ Vec2 scale_into(Vec2 box, const Tile& tile) {
 }  // namespace
 
 Tileset::Tileset(const TiledNode& node)
-    : tile_size(node.pair("tilewidth", "tileheight")),
+    : name(node.text("name")),
+      tile_size(node.pair("tilewidth", "tileheight")),
       alignment(object_alignment(node.text("objectalignment"))),
       fits_grid(node.text("tilerendersize") == "grid"),
       keeps_aspect(node.text("fillmode") == "preserve-aspect-fit") {
@@ -42,16 +42,16 @@ Affine Tile::drawn_in(Vec2 box) const {
 
 Vec2 Tile::centre_in(Vec2 box) const {
   const Vec2 centre = box / 2 + Affine::scaling(scale_into(box, *this))(set->tile_offset);
-  if ((gid & kFlippedDiagonally) == 0) return centre;
+  if ((gid & TileDef::kFlippedDiagonally) == 0) return centre;
   // With width and height swapped, the bottom left corner stays where it was.
   const float growth = (box.y - box.x) / 2;
   return centre + Vec2{growth, growth};
 }
 
 Affine Tile::flip() const {
-  const Affine mirror = Affine::scaling({(gid & kFlippedHorizontally) != 0 ? -1.0F : 1.0F,
-                                         (gid & kFlippedVertically) != 0 ? -1.0F : 1.0F});
-  return (gid & kFlippedDiagonally) != 0 ? mirror * Affine{{0, 1}, {1, 0}, {}} : mirror;
+  const Affine mirror = Affine::scaling({(gid & TileDef::kFlippedInX) != 0 ? -1.0F : 1.0F,
+                                         (gid & TileDef::kFlippedInY) != 0 ? -1.0F : 1.0F});
+  return (gid & TileDef::kFlippedDiagonally) != 0 ? mirror * Affine{{0, 1}, {1, 0}, {}} : mirror;
 }
 
 std::optional<Tile> find_tile(const TilesetsByGid& tilesets, std::uint32_t gid) {
@@ -61,7 +61,7 @@ std::optional<Tile> find_tile(const TilesetsByGid& tilesets, std::uint32_t gid) 
   if (after == tilesets.begin()) throw InputError("no tileset has tile " + std::to_string(id));
   const auto [first_gid, set] = *std::prev(after);
 
-  Tile tile{set, nullptr, gid, set->tile_size};
+  Tile tile{set, nullptr, gid, id - first_gid, set->tile_size};
   if (const auto found = set->tiles.find(id - first_gid); found != set->tiles.end()) {
     // In a collection of images, a tile is its own image or a part of it.
     const TiledNode& node = found->second;
@@ -85,11 +85,10 @@ TiledNode TiledFileCache::open(const std::string& path, std::string_view kind) {
   return root;
 }
 
-TiledNode TiledFileCache::add_project(const std::string& path) {
+TiledNode TiledFileCache::open_project(const std::string& path) {
   try {
     TiledNode root = open(path, "project");
     if (root.value().as<Value::Object>() == nullptr) root.fail("this is not a Tiled project");
-    project_.add_classes(root);
     return root;
   } catch (const InputError& error) {
     throw error.in(path);

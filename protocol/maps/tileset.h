@@ -16,6 +16,7 @@ namespace tickbox {
 struct Tileset {
   explicit Tileset(const TiledNode& node);
 
+  std::string name;
   Vec2 tile_size;
   Vec2 tile_offset;
   Vec2 alignment;  // a tile object's anchor, as a fraction of its size
@@ -29,6 +30,7 @@ struct Tile {
   const Tileset* set = nullptr;
   const TiledNode* node = nullptr;  // null for a plain tile
   std::uint32_t gid = 0;            // including the flip flags
+  std::uint32_t id = 0;             // in its tileset
   Vec2 size;
 
   /// The transform from the tile's own pixels into a box from the origin to `box`, as Tiled draws
@@ -52,8 +54,9 @@ class TiledFileCache {
   explicit TiledFileCache(FileSource& source) : source_(source), project_(source) {}
 
   const TiledProject& project() const { return project_; }
-  /// Adds the classes of a project file, and returns its root.
-  TiledNode add_project(const std::string& path);
+  /// The root of a project file.
+  TiledNode open_project(const std::string& path);
+  void add_classes(const TiledNode& project) { project_.add_classes(project); }
 
   /// The root of a file that must hold a "map", a "tileset", a "template" or a "project".
   TiledNode open(const std::string& path, std::string_view kind);

@@ -48,6 +48,14 @@ TEST_F(MapsInGames, AReferenceToNoEntityIsNilWithAWarning) {
   EXPECT_THAT(loaded.warnings[1].message, HasSubstr("another scope"));
 }
 
+TEST_F(MapsInGames, AnObjectCannotTakeAPlayersName) {
+  files.contents["a.tmx"] = tmx(object_layer(R"(<object type="bat" name="player1"/>)"));
+  const LoadedGame loaded = game_of(R"("players": {"prefab": "bat"}, "maps": [{"file": "a.tmx"}])");
+  EXPECT_EQ(loaded.game->entities[0].name, "");
+  ASSERT_EQ(loaded.warnings.size(), 1U);
+  EXPECT_THAT(loaded.warnings[0].message, HasSubstr("kept for a player"));
+}
+
 TEST_F(MapsInGames, ABrokenFileGivesItsOneError) {
   const auto error_with = [&](const std::string& text) {
     files.contents["a.tmx"] = text;

@@ -10,7 +10,10 @@ using testing::HasSubstr;
 
 class Objects : public MapTest {
  protected:
-  Objects() { game.prefabs["coin"].vars = parse_json(R"({"worth": 1, "shiny": true})"); }
+  Objects() {
+    game.prefabs["coin"].prefab = "coin";
+    game.prefabs["coin"].vars = parse_json(R"({"worth": 1, "shiny": true})");
+  }
 
   void expect_shape(const std::string& object, ShapeKind kind, const std::vector<float>& extent) {
     const std::string text = tmx(object_layer(object));
@@ -177,7 +180,8 @@ TEST_F(Objects, APrefabLiesWhereItsTilesShapesWouldUnderEveryFlip) {
 
   const auto corner = [](const BodyDef& body, std::size_t index) {
     const ColliderDef& shape = body.colliders->at(0);
-    const Vec2 in_body = shape.offset + rotate(Rotation::of(shape.angle), shape.points.at(index));
+    Vec2 in_body = shape.offset + rotate(Rotation::of(shape.angle), shape.points.at(index));
+    if (body.mirrored) in_body.x = -in_body.x;
     return body.position + rotate(Rotation::of(body.angle), in_body);
   };
   for (std::uint32_t flags = 0; flags < 8; ++flags) {
@@ -197,6 +201,37 @@ TEST_F(Objects, AVerticalFlipIsHalfATurnThatRulesCanRead) {
       R"(<object type="coin" gid="1073741825"/><object type="coin" gid="2147483649"/>)")));
   EXPECT_EQ(entities.at(0).body.angle, kPi);
   EXPECT_EQ(entities.at(1).body.angle, 0);
+  EXPECT_TRUE(entities.at(1).body.mirrored);
+}
+
+TEST_F(Objects, SilencingAMarkerAmongATilesShapesKeepsItsBox) {
+  const std::string tileset = R"(<tileset firstgid="1" tilewidth="16" tileheight="16">
+    <tile id="0"><objectgroup><object x="4" y="4"><point/><properties>
+      <property name="solid" type="bool" value="false"/></properties></object></objectgroup></tile>
+    </tileset>)";
+  EXPECT_EQ(extents_of(tmx(tile_layer(1, 1, "1"), tileset)), (Extents{{0, 0, 16, 16}}));
+  EXPECT_TRUE(warnings.empty());
+}
+
+TEST_F(Objects, AClassThatIsNearlyAPrefabGetsOneWarning) {
+  load(tmx(object_layer(R"(<object type="Coin" gid="1"/><object type="Coin" gid="1"/>
+    <object type="lantern" gid="1"/><object type="coins" gid="1"><properties>
+      <property name="prefabs" type="bool" value="false"/></properties></object>)")));
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr(
+                            R"(the class "Coin" is no prefab; did you mean "coin"?)")));
+}
+
+TEST_F(Objects, VarsThatATemplateMultipliesMeetTheSizeLimit) {
+  files.contents["levels/t.tx"] = R"(<template><object type="coin"><properties>
+    <property name="text" value=")" +
+                                  std::string(10'000, 'a') +
+                                  R"("/></properties></object></template>)";
+  std::string objects;
+  for (int i = 0; i < 20; ++i) objects += R"(<object template="t.tx"/>)";
+  files.contents[map.file] = tmx(object_layer(objects));
+  GameFileSource source(files);
+  source.charge(kMaxGameBytes - 100'000);
+  EXPECT_THROW(load_map(map, game, source), InputError);
 }
 
 }  // namespace

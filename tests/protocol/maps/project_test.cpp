@@ -103,6 +103,66 @@ TEST_F(Project, AClassPropertyMergesIntoThePrefabsNestedVars) {
             parse_json(R"({"a": {"b": {"c": 9, "d": 2}, "e": [7], "f": 3}})"));
 }
 
+TEST_F(Project, DefaultsYieldToThePrefabsVarsAtEveryDepth) {
+  game.prefabs["chest"].vars = parse_json(R"({"mood": "shy", "loot": {"count": 5, "odds": [1]}})");
+  EXPECT_EQ(load(tmj(R"({"type": "chest", "properties": [{"name": "loot", "type": "class",
+    "propertytype": "Loot", "value": {"count": 9}}]})"))
+                .at(0)
+                .vars,
+            parse_json(R"({"mood": "shy", "loot": {"count": 9, "key": null, "odds": [1]}})"));
+}
+
+TEST_F(Project, ABlankDefaultChoosesNoLayers) {
+  files.contents["game.tiled-project"] = R"({"propertyTypes": [
+    {"type": "class", "name": "Surface", "useAs": ["object"], "members": [
+      {"name": "collision_layer", "type": "string", "value": ""},
+      {"name": "collision_mask", "type": "int", "value": 0}]}]})";
+  EXPECT_EQ(colliders_of(tmj(R"({"type": "Surface", "width": 4, "height": 4})")).at(0).filter,
+            colliders_of(tmj(R"({"width": 4, "height": 4})")).at(0).filter);
+}
+
+TEST_F(Project, TheDefaultsOfDecorationCountOnce) {
+  game.prefabs.clear();
+  std::string objects = "{}";
+  for (int i = 0; i < 1000; ++i) objects += R"(, {"type": "chest"})";
+  files.contents[map.file] = tmj(objects);
+  map.solid.clear();
+  GameFileSource source(files);
+  source.charge(kMaxGameBytes - 100'000);
+  EXPECT_NO_THROW(load_map(map, game, source));
+}
+
+TEST_F(Project, OneThatListsTheMapsFolderBeatsANearerOne) {
+  files.contents["levels/old.tiled-project"] = R"({"folders": ["other"]})";
+  EXPECT_TRUE(has_water());
+  files.contents["levels/old.tiled-project"] = R"({"folders": ["../levels"]})";
+  EXPECT_FALSE(has_water());
+}
+
+TEST_F(Project, AClassThatNoProjectHasGetsAWarningUnlessThereIsMeantToBeNone) {
+  files.contents.clear();
+  const std::string with_property = tmj(R"({"type": "chest", "properties": [
+    {"name": "loot", "type": "class", "propertytype": "Loot", "value": {"key": 2}}]})");
+  for (const std::string& text : {with_property, tmx(R"(<group name="ground" class="Loot"/>)")}) {
+    map.project.reset();
+    load(text);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr(R"(class "Loot" are in no project)")));
+    map.project = "";
+    load(text);
+    EXPECT_TRUE(warnings.empty());
+  }
+}
+
+TEST_F(Project, WhatIsNotReadGetsAWarningWithItsOwnFileAndLine) {
+  files.contents["game.tiled-project"] = R"({"objectTypesFile": "types.xml"})";
+  load(R"({"orientation": "orthogonal", "tilewidth": 8, "tileheight": 8, "layers": [
+    {"type": "objectgroup", "name": "ground", "data": [1], "objects": [
+      {"point": true}]}]})");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("game.tiled-project:1: objectTypesFile"),
+                                    testing::ContainsRegex("one.tmx:2: .*it is no tile layer"),
+                                    testing::ContainsRegex("one.tmx:3: .*it is a point")));
+}
+
 TEST_F(Project, TheNearestIsFoundUnlessOneIsNamed) {
   const auto found_at = [&](const std::string& path) {
     files.contents = {{path, std::string(kProject)}};
@@ -140,6 +200,7 @@ TEST_F(Project, ABrokenOneIsNamed) {
   };
   EXPECT_THAT(error_with("{\n\"propertyTypes\": [}"), HasSubstr("game.tiled-project:2"));
   EXPECT_THAT(error_with("[]"), HasSubstr("not a Tiled project"));
+  EXPECT_THAT(error_with(""), HasSubstr(R"(set "project" in the game file)"));
   EXPECT_THAT(error_with(replaced(std::string(kProject), R"("type": "int", "value": 1)",
                                   R"("type": "class", "propertyType": "Loot", "value": {})")),
               HasSubstr("a class contains itself"));
