@@ -67,6 +67,9 @@ function Vector:angle() end
 ---@field drift_steer? number
 ---@field recovery? number Seconds in which grip returns after a drift.
 ---@field coast? number Speed lost a second with no throttle.
+---@field goal? Point|Entity Where a `top_down` entity with no owner, or a bot's, finds its way to.
+---@field path? Vector[] The corners that are left on the way to `goal`.
+---@field status? "moving"|"arrived"|"no_way" Nil with no `goal`.
 
 ---A collider as the game file has it, with exactly one shape.
 ---@class ColliderFields
@@ -123,6 +126,7 @@ function Vector:angle() end
 ---@field colliders? ColliderFields[]
 ---@field scale? number
 ---@field mirrored? boolean
+---@field fit? boolean For the objects of a map.
 ---@field mass? number
 ---@field fixed_rotation? boolean
 ---@field linear_damping? number
@@ -331,6 +335,31 @@ function Joint:destroy() end
 ---@field normal Vector
 ---@field distance number
 
+---@class Map
+---@field file string
+---@field min Vector The corner of its bounds with the least x and y.
+---@field max Vector
+---@field tile_size Vector
+---@field column integer The first column.
+---@field row integer The first row.
+---@field columns integer
+---@field rows integer
+---@field layers string[] Its tile layers.
+
+---@class Tile
+---@field id integer In its tileset.
+---@field gid integer Tiled's number for it in the map.
+---@field tileset string
+---@field class? string
+---@field properties table<string, any>
+---@field column integer
+---@field row integer
+---@field position Vector The centre of its cell.
+---@field entity? Entity
+---@field flip_x boolean
+---@field flip_y boolean
+---@field flip_diagonal boolean
+
 ---@class World
 world = {}
 
@@ -400,6 +429,60 @@ function world.query(fields) end
 ---@param mask? Layers
 ---@return Entity[]
 function world.overlap(position, radius, mask) end
+
+---The corners of a way round solid static colliders, the last being `to`; nil if there is none.
+---@param from Point
+---@param to Point
+---@param radius? number
+---@param mask? Layers
+---@return Vector[]?
+function world.path(from, to, radius, mask) end
+
+---@param name? string its file or that file's stem; by default, the first in the world
+---@return Map
+function world.map(name) end
+
+---The cell of a tile layer that holds a point.
+---@param layer string
+---@param point Point
+---@return integer column
+---@return integer row
+function world.cell(layer, point) end
+
+---The centre of a cell.
+---@overload fun(layer: string, point: Point): Vector
+---@param layer string
+---@param column integer
+---@param row integer
+---@return Vector
+function world.cell_position(layer, column, row) end
+
+---@overload fun(layer: string, point: Point): Tile?
+---@param layer string
+---@param column integer
+---@param row integer
+---@return Tile?
+function world.tile(layer, column, row) end
+
+---@param layer string
+---@param class? string
+---@return Tile[]
+function world.tiles(layer, class) end
+
+---@overload fun(layer: string, point: Point, tile: string|integer)
+---@param layer string
+---@param column integer
+---@param row integer
+---@param tile string|integer a class, or a gid
+function world.set_tile(layer, column, row, tile) end
+
+---Returns whether there was one.
+---@overload fun(layer: string, point: Point): boolean
+---@param layer string
+---@param column integer
+---@param row integer
+---@return boolean
+function world.remove_tile(layer, column, row) end
 
 ---From 0 up to 1, from the match's seeded stream.
 ---@overload fun(high: integer): integer

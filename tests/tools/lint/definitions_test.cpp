@@ -117,5 +117,20 @@ TEST(Definitions, HaveTheFieldsOfEventsAndHits) {
   expect_defined("Hit", real_keys(play, "world.raycast(vec(-5, 0), vec(0, 0))"));
 }
 
+TEST(Definitions, HaveTheFieldsOfMapsAndTiles) {
+  const GameFiles files{
+      "g.json",
+      {{"g.json", R"({"tickbox": 1, "maps": [{"file": "m.tmx", "solid": ["ground"]}]})"},
+       {"m.tmx", R"(<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">
+         <tileset firstgid="1" name="t" tilewidth="1" tileheight="1" tilecount="1" columns="1">
+           <tile id="0" type="stone"/></tileset>
+         <layer name="ground" width="1" height="1"><data encoding="csv">1</data></layer></map>)"}}};
+  Play play;
+  play.game = load_game_files(files).game;
+  play.simulation = Simulation(play.game, 0);
+  expect_defined("Map", real_keys(play, "world.map()"));
+  expect_defined("Tile", real_keys(play, "world.tile('ground', 0, 0)"));
+}
+
 }  // namespace
 }  // namespace tickbox::lint
