@@ -130,10 +130,6 @@ class Physics {
 
   /// Returns the nearest collider that the ray enters. The lowest id wins a tie.
   std::optional<BodyHit> raycast(Vec2 from, Vec2 to, const QueryScope& scope) const;
-  std::optional<BodyHit> raycast(Vec2 from, Vec2 to, LayerBits mask, bool static_only) const {
-    return raycast(from, to,
-                   static_only ? QueryScope(mask, {}, std::span<const PosedBody>()) : mask);
-  }
   /// Returns the first hit of a shape that is moved without turning. See ShapeCast.
   std::optional<BodyHit> cast(const Convex& shape, const Pose& from, Vec2 to,
                               const QueryScope& scope) const;
