@@ -16,6 +16,7 @@ std::string PhysicsBudget::message() const {
       "spawns, teleports and other changes of bodies: too many, too large, or all in one place",
       "shapes: they have too many points",
       "vars: they are measured again and again, being close to the memory budget",
+      "navigation: too many paths, too many radii, or too many changes of static colliders",
       "machines: too many rules are tried",
   };
   static_assert(kCauses.size() == std::tuple_size_v<decltype(spent_)>);

@@ -19,6 +19,7 @@ enum class Work : std::uint8_t {
   kEdits,
   kShapes,
   kVars,
+  kNavigation,
   kRules,
 };
 

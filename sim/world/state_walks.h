@@ -136,6 +136,8 @@ void walk_entity(Walker& walker, Entity& entity, const Game& game) {
     walk_optional(walker, "", control.controller, [&](ControllerDef& def) { walk(walker, def); });
     walk(walker, control.state);
     walk_inputs(walker, control.inputs, game);
+    if (walker.version() < 2) return;
+    walk_component(walker, "has_goal", control.route, [&](Route& route) { walk(walker, route); });
   });
   walk_component(walker, "despawned", entity.tombstone,
                  [&](Tombstone& tombstone) { walk_tombstone(walker, tombstone); });

@@ -53,6 +53,7 @@ void World::begin_tick() {
   events_.clear();
   instigator_ = 0;
   physics_.budget() = PhysicsBudget(limits_.physics_units);
+  navigation_.begin_tick(*this);
   match_signals_.drain(match_inbox_);
   if (simulating_) entity_signals_.drain(entity_inbox_);
 }
@@ -81,9 +82,9 @@ void World::run_controllers() {
     const Control& control = *entity->control;
     const Player* owner = player(entity->owner);
     ControllerState state = control.state;
-    run_controller(*entity->controller(), state,
-                   bindings_.read(owner != nullptr ? owner->inputs : control.inputs), settings_,
-                   physics_, entity->body);
+    ControllerInput input = bindings_.read(owner != nullptr ? owner->inputs : control.inputs);
+    if (control.route) input.move = navigation_.steer(*this, *entity);
+    run_controller(*entity->controller(), state, input, settings_, physics_, entity->body);
     if (state != control.state) edit(*entity).control->state = state;
     if (any_pressed(control.inputs)) clear_presses(edit_hidden(*entity).control->inputs);
   }

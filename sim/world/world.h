@@ -20,6 +20,7 @@
 #include "sim/world/entity/listed_ids.h"
 #include "sim/world/entity/pose_history.h"
 #include "sim/world/match.h"
+#include "sim/world/navigation.h"
 #include "sim/world/player_table.h"
 #include "sim/world/signal_queue.h"
 #include "sim/world/tile_changes.h"
@@ -106,6 +107,7 @@ class World {
   MachineState& edit_machine(const Entity* entity);
   /// For joints, and for the body of an entity that is being edited.
   Physics& physics() { return physics_; }
+  Navigation& navigation() { return navigation_; }
   Random& random() { return random_; }
   TileChanges& tile_changes() { return tile_changes_; }
 
@@ -282,6 +284,7 @@ class World {
   SignalQueue entity_signals_;
   SignalQueue match_signals_;
   PoseHistory history_;
+  Navigation navigation_;
   ListedIds listed_ids_;
   TileChanges tile_changes_;
 

@@ -61,6 +61,7 @@ Entity& World::edit_hidden(const Entity& entity) {
 Entity& World::edit(const Entity& entity) {
   Entity& own = edit_hidden(entity);
   own.changed = stamp();
+  navigation_.touch(physics_, own.id, own.body, /*reshaped=*/false);
   if (own.scenery) scenery_changed_ = stamp();
   return own;
 }
@@ -68,6 +69,7 @@ Entity& World::edit(const Entity& entity) {
 Entity& World::edit_description(const Entity& entity) {
   Entity& own = edit(entity);
   own.description_changed = stamp();
+  navigation_.touch(physics_, own.id, own.body, /*reshaped=*/true);
   return own;
 }
 

@@ -44,7 +44,9 @@ std::size_t value_bytes(const Value& value) {
 std::size_t variable_bytes(const Entity& entity) {
   const std::size_t bytes =
       vars_bytes(entity.vars) + label_bytes(entity.name(), entity.identity->tags);
-  return entity.control ? bytes + weight::kInput * entity.control->inputs.size() : bytes;
+  if (!entity.control) return bytes;
+  const Route* route = entity.control->route.get();
+  return bytes + weight::kInput * entity.control->inputs.size() + (route ? route->bytes() : 0);
 }
 
 std::size_t variable_bytes(const EntityDef& def) {

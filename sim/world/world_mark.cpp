@@ -46,6 +46,7 @@ void World::mark(WorldMark& into) {
   });
   physics_.mark(into.physics);
   history_.mark(into.history);
+  into.navigation = navigation_.ledger();
   into.tile_changes = tile_changes_;
 
   into.despawned.clear();
@@ -62,6 +63,7 @@ void World::rewind_entity(EntityId id, const EntityImage* image) {
   if ((entity != nullptr && entity->scenery) || (image != nullptr && image->scenery)) {
     scenery_changed_ = stamp();
   }
+  navigation_.touch(physics_, id, entity != nullptr ? entity->body : BodyHandle{}, true);
   if (image == nullptr) return entities_.erase(id);
 
   const bool listed = entity != nullptr && IndexKey::of(*entity) == image->index_key;
@@ -126,6 +128,7 @@ void World::rewind(const WorldMark& mark) {
   rewind_entities(mark);
   physics_.rewind(mark.physics);
   history_.rewind(mark.history);
+  navigation_.rewind(*this, mark.navigation);
   tile_changes_.rewind(mark.tile_changes, stamp());
 
   lifetimes_.copy_from(mark.lifetimes);

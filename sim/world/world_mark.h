@@ -13,6 +13,7 @@ struct WorldMark {
   ImageTree<EntityImage>::Version entities;
   PhysicsMark physics;
   PoseHistory::Mark history;
+  nav::Ledger navigation;
   TileChanges tile_changes;
 
   // These are derived, and cheaper to copy than to derive again.

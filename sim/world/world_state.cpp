@@ -89,7 +89,8 @@ void World::update_hash() {
   digest.field("entity_signals", entity_signals_.hash());
   digest.field("match_signals", match_signals_.hash());
   digest.field("history", history_.hash());
-  hash_ = digest.value() + totals_.digest() + physics_.hash() + tile_changes_.hash();
+  hash_ = digest.value() + totals_.digest() + physics_.hash() + tile_changes_.hash() +
+          navigation_.ledger().hash();
 }
 
 void World::walk_entities(Archive& archive) {
@@ -152,6 +153,7 @@ void World::walk(Archive& archive) {
   archive.subject("physics");
   physics_.walk(archive);
   history_.walk(archive);
+  navigation_.walk(archive);
   tile_changes_.walk(archive, game_->maps, tick_);
   if (archive.restoring()) finish_restore(archive);
 }

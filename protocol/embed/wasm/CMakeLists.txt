@@ -15,6 +15,6 @@ list(TRANSFORM exports PREPEND LINKER:--export=)
 target_link_options(tickbox_module PRIVATE -mexec-model=reactor ${exports})
 
 # The code that a tick runs is built for speed too, and the rest for size alone. -O2 would add 90 kB.
-foreach(library math state collision physics control world rules sim)
+foreach(library math state collision physics control navigation world rules sim)
   target_compile_options(tickbox_${library} PRIVATE -Os)
 endforeach()

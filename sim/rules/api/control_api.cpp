@@ -2,7 +2,7 @@
 
 #include "sim/model/reading/field_table.h"
 #include "sim/model/reading/read_controller.h"
-#include "sim/rules/api/api.h"
+#include "sim/rules/api/path_api.h"
 #include "sim/rules/lua/convert.h"
 #include "sim/rules/lua/records.h"
 
@@ -65,11 +65,16 @@ void write_controller_field(Call& call, Handle self) {
 
 constexpr Property kAnyInput{"", get_input_field, set_input_field};
 constexpr Property kAnyControllerField{"", get_controller_field, write_controller_field};
+constexpr Property kGoalFields[] = {
+    {"goal", get_goal, write_goal},
+    {"path", get_goal_path},
+    {"status", get_goal_status},
+};
 
 }  // namespace
 
 constexpr Type kInputType{"input", {}, {}, &kAnyInput};
-constexpr Type kControllerType{"controller", {}, {}, &kAnyControllerField};
+constexpr Type kControllerType{"controller", kGoalFields, {}, &kAnyControllerField};
 
 void replace_inputs(Call& call, Handle record) {
   const Game& game = call.host().game;

@@ -9,6 +9,7 @@
 #include "sim/control/controller.h"
 #include "sim/model/entity_def.h"
 #include "sim/model/value.h"
+#include "sim/navigation/route.h"
 #include "sim/physics/physics.h"
 #include "sim/state/hash_cache.h"
 #include "sim/world/entity/inputs.h"
@@ -29,7 +30,8 @@ struct EntityIdentity {
 struct Control {
   std::optional<ControllerDef> controller;
   ControllerState state;
-  Inputs inputs;  // written by rules, and used only while the entity has no owner
+  Inputs inputs;                 // written by rules, and used only while the entity has no owner
+  std::unique_ptr<Route> route;  // while it has a goal
 };
 
 /// What rules can read of a body.
