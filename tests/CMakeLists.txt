@@ -8,7 +8,7 @@ target_include_directories(test_rules SYSTEM PRIVATE ${TICKBOX_LUA_INCLUDE})
 tickbox_tests(sim sim LINK tickbox_game tickbox_stream)
 tickbox_tests(budgets sim/budgets LINK tickbox_game tickbox_stream)
 tickbox_tests(marks sim/marks LINK tickbox_scenario)
-tickbox_tests(maps protocol/maps LINK tickbox_game)
+tickbox_tests(maps protocol/maps LINK tickbox_game tickbox_stream)
 add_subdirectory(protocol/embed)
 
 foreach(simd widest baseline)

@@ -86,8 +86,11 @@ bool fuzz_game(std::string_view bytes) {
 }
 
 bool fuzz_map(std::string_view bytes) {
-  // A map may name itself as a tileset or a template, which reaches those readers too.
-  GameFiles files{"", {{"m", std::string(bytes)}}};
+  // A map may name itself as a tileset or a template, which reaches those readers too. What
+  // follows a form feed is its project.
+  const std::size_t feed = bytes.find('\f');
+  GameFiles files{"", {{"m", std::string(bytes.substr(0, feed))}}};
+  if (feed != std::string_view::npos) files.contents["m.tiled-project"] = bytes.substr(feed + 1);
   GameFileSource source(files);
   source.charge(kMaxGameBytes - 4 * kFuzzBytes);
   return accepted<InputError>([&] {

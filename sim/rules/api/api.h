@@ -56,6 +56,9 @@ int entity_collider(Call& call);
 int entity_colliders(Call& call);
 void set_mirrored(Call& call, Handle self);
 
+/// Call before a rule despawns a living entity. It clears the cells of any merged tiles in it.
+void despawn_merged_tiles(Call& call, const Entity& entity);
+
 /// Pushes the `event` of the running script's trigger.
 int push_event(Call& call);
 

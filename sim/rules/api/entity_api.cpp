@@ -180,6 +180,7 @@ int entity_despawn(Call& call) {
   if (entity == nullptr) return 0;
   call.charge(cost::kScopedSpawn);
   call.world().physics().budget().check();
+  if (!call.host().game.maps.empty()) despawn_merged_tiles(call, *entity);
   call.world().despawn(*entity);
   return 0;
 }
