@@ -1,14 +1,10 @@
 #include <algorithm>
 
+#include "sim/model/reading/read_entity.h"
 #include "tools/lint/checks.h"
 
 namespace tickbox::lint {
 namespace {
-
-std::string ignored_on_static(std::string_view key) {
-  return "a static body never moves, so its " + std::string(key) +
-         R"( is ignored: make it "kinematic")";
-}
 
 bool is_velocity_key(std::string_view key) {
   return key == "velocity" || key == "angular_velocity";

@@ -74,6 +74,11 @@ const FieldTable<EntityDraft>& entity_table() {
 
 }  // namespace
 
+std::string ignored_on_static(std::string_view key) {
+  return "a static body never moves, so its " + std::string(key) +
+         R"( is ignored: make it "kinematic")";
+}
+
 std::vector<std::string_view> entity_keys() { return names_of(entity_table()); }
 
 void read_entity(const Field& fields, const EntityContext& context, EntityDef& entity) {

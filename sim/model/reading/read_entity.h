@@ -50,6 +50,9 @@ Visibility read_visibility(const Field& field);
 /// Merges an object's members over `vars`.
 void read_vars(const Field& field, Value& vars);
 
+/// The warning for a static body that is given a `velocity` or an `angular_velocity`.
+std::string ignored_on_static(std::string_view key);
+
 std::vector<std::string_view> entity_keys();
 std::vector<std::string_view> collider_keys();
 

@@ -48,6 +48,15 @@ void set_motion(Call& call, Handle self) {
   (physics.*kWrite)(call.world().edit(*entity).body, value);
 }
 
+template <auto kArgument, auto kRead, auto kWrite>
+void set_velocity(Call& call, Handle self) {
+  set_motion<kArgument, kRead, kWrite>(call, self);
+  const Entity* entity = living(call, self.id());
+  if (entity == nullptr || call.world().physics().kind(entity->body) != BodyKind::kStatic) return;
+  const auto value = (call.*kArgument)(kNewValue);
+  if (value != decltype(value){}) call.warn(ignored_on_static(call.text(kFieldName)));
+}
+
 void set_position(Call& call, Handle self) {
   const Vec2 position = call.vector(kNewValue);
   call.charge(cost::kQuery);
@@ -155,9 +164,9 @@ constexpr Property kEntityProperties[] = {
     {"angle", get_motion<&BodyProperties::angle, &Physics::angle>,
      set_motion<&Call::real, &Physics::angle, &Physics::set_angle>},
     {"velocity", get_motion<&BodyProperties::velocity, &Physics::velocity>,
-     set_motion<&Call::bounded_vector, &Physics::velocity, &Physics::set_velocity>},
+     set_velocity<&Call::bounded_vector, &Physics::velocity, &Physics::set_velocity>},
     {"angular_velocity", get_motion<&BodyProperties::angular_velocity, &Physics::angular_velocity>,
-     set_motion<&Call::real, &Physics::angular_velocity, &Physics::set_angular_velocity>},
+     set_velocity<&Call::real, &Physics::angular_velocity, &Physics::set_angular_velocity>},
     {"scale", get_property<&BodyProperties::scale>, set_scale},
     {"mirrored", get_property<&BodyProperties::mirrored>, set_mirrored},
     {"layer", [](Call& c, Handle self) { return c.push(body_properties(c, self).filter.layer); },

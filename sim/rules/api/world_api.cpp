@@ -134,6 +134,13 @@ PlayerId read_spawn_fields(Call& call, int index, EntityDef& def) {
   if (const Value* shapes = fields.find("colliders")) call.charge(logical_size(*shapes));
   const auto prepare = [&](ColliderDef& collider) { return prepare_shape(collider, budget); };
   read_entity(Field(fields, "fields"), {call.host().game, prepare}, def);
+  if (const BodyDef& body = def.body; body.kind == BodyKind::kStatic) {
+    if (body.velocity != Vec2{} && fields.find("velocity") != nullptr) {
+      call.warn(ignored_on_static("velocity"));
+    } else if (body.angular_velocity != 0 && fields.find("angular_velocity") != nullptr) {
+      call.warn(ignored_on_static("angular_velocity"));
+    }
+  }
   return owner;
 }
 
