@@ -45,6 +45,8 @@ void write_shape(JsonWriter& json, const ColliderDef& collider) {
 void write_collider(JsonWriter& json, const ColliderDef& collider, Filter filter) {
   const ColliderDef usual;
   write_shape(json.begin_object(), collider);
+  if (!collider.name.empty()) json.field("name", collider.name);
+  if (!collider.enabled) json.field("enabled", false);
   if (collider.offset != usual.offset) json.field("offset", collider.offset);
   if (collider.angle != usual.angle) json.field("angle", collider.angle);
   if (collider.sensor) json.field("sensor", true);
@@ -52,6 +54,9 @@ void write_collider(JsonWriter& json, const ColliderDef& collider, Filter filter
   if (collider.density != usual.density) json.field("density", collider.density);
   if (collider.friction != usual.friction) json.field("friction", collider.friction);
   if (collider.restitution != usual.restitution) json.field("restitution", collider.restitution);
+  if (collider.surface_velocity != usual.surface_velocity) {
+    json.field("surface_velocity", collider.surface_velocity);
+  }
   json.field("layer", filter.layer).field("mask", filter.mask).end_object();
 }
 
@@ -89,6 +94,7 @@ void write_status_members(JsonWriter& json, const World& world, const Entity& en
   if (shows_any_var(entity.vars, privacy)) write_vars(json, entity.vars, privacy);
   const std::shared_ptr<const CompoundShape>& compound = physics.compound(entity.body);
   if (compound && compound->scale != 1) json.field("scale", compound->scale);
+  if (compound && compound->mirrored) json.field("mirrored", true);
   if (entity.teleports != 0) json.field("teleports", entity.teleports);
 }
 
@@ -115,7 +121,10 @@ void write_colliders(JsonWriter& json, const World& world, const Entity& entity)
   const std::size_t count = compound && compound->colliders ? compound->colliders->size() : 0;
   json.begin_list();
   for (std::uint32_t i = 0; i < count; ++i) {
-    write_collider(json, (*compound->colliders)[i], world.physics().filter(entity.body, i));
+    const ColliderDef& collider = (*compound->colliders)[i];
+    // They go out flipped, so that a client needs no code for mirroring.
+    write_collider(json, compound->mirrored ? mirror_image(collider) : collider,
+                   world.physics().filter(entity.body, i));
   }
   json.end_list();
 }

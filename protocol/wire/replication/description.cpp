@@ -28,6 +28,9 @@ void write_description(JsonWriter& json, const World& world, const Entity& entit
   if (entity.machine) json.field("machine", entity.machine->machine);
   if (entity.controller() == nullptr) return;
   json.field("mass", world.physics().mass(entity.body));
+  const Character* character = world.physics().character(entity.body);
+  if (character != nullptr && character->step_height > 0)
+    json.field("step_height", character->step_height);
   write_prefab_dynamics(json, world.game(), entity);
 }
 

@@ -98,6 +98,33 @@ test("a rider is drawn on its lift", async (t) => {
   }
 });
 
+test("the prediction follows belts, steps, and colliders that rules have changed", async (t) => {
+  const wall = (x: number) => ({ box: [1, 9], offset: [x, 0] });
+  const entities = [
+    { position: [-5, -1], colliders: [{ box: [14, 1], surface_velocity: [1, 0] }] },
+    { position: [12, -0.7], colliders: [{ box: [20, 1] }] },
+    { position: [7, 1.05], colliders: [{ box: [2, 1] }] },
+    { name: "gate", colliders: [wall(4), wall(-14)] },
+  ];
+  const enter = [
+    "local gate, body = world.find('gate'), self:collider(0)",
+    "gate:collider(0).offset = vec(-4, 0) gate:collider(0).enabled = false gate.mirrored = true",
+    "body.box, body.offset = vec(1, 0.5), vec(0, -0.25)",
+  ];
+  const hero = {
+    controller: { type: "platformer", speed: 2 },
+    step_height: 0.35,
+    machine: { enter },
+  };
+  const game = heroGame(hero, { gravity: [0, -20], inputs: { move: "axis" }, entities });
+  const { shown } = await predictScript(t, game, new Map([[60, { move: 1 }]]));
+  for (const { own, truth } of shown) {
+    const [x = own!.x, y = own!.y] = (truth && entityOf(truth, 1)?.position) ?? [];
+    assert.ok(Math.hypot(own!.x - x, own!.y - y) < 0.01, `${own!.x}, ${own!.y} for ${x}, ${y}`);
+  }
+  assert.ok(Math.abs(shown.at(-1)!.own!.x - 13) < 0.01, "it is stopped by the mirrored wall");
+});
+
 test("through a slow network, an input shows before the server has heard of it", async (t) => {
   const server = await serve(t, writeGame(heroGame({}, { inputs: { move: "vector" } })));
   const client: Client = await joinRoom(t, await proxyTo(t, server, 75), { predict: true });

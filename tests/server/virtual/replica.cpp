@@ -15,9 +15,9 @@ namespace {
 
 constexpr std::string_view kRebuilt = "a client's rebuilt view equals the server's";
 constexpr std::string_view kDescriptionKeys[] = {
-    "body",           "colliders",       "scenery",      "tags",
-    "machine",        "controller",      "mass",         "fixed_rotation",
-    "linear_damping", "angular_damping", "gravity_scale"};
+    "body",           "colliders",       "scenery",       "tags",
+    "machine",        "controller",      "mass",          "fixed_rotation",
+    "linear_damping", "angular_damping", "gravity_scale", "step_height"};
 constexpr std::string_view kRowKeys[] = {"position", "angle", "velocity", "angular_velocity"};
 
 EntityId entity_id_in(const Value& id) { return static_cast<EntityId>(*id.as<std::int64_t>()); }

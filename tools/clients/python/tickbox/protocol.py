@@ -53,6 +53,7 @@ class Description(TypedDict, total=False):
     linear_damping: float
     angular_damping: float
     gravity_scale: float
+    step_height: float
 
 
 class Entity(Description, total=False):
@@ -67,6 +68,7 @@ class Entity(Description, total=False):
     velocity: list[float]
     angular_velocity: float
     scale: float
+    mirrored: bool
     state: str
     vars: dict[str, Any]
     teleports: int

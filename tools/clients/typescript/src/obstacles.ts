@@ -43,9 +43,8 @@ export function radiusOf({ colliders = [], scale = 1 }: Entity): number {
 
 function stops(a: Collider, own: Entity): boolean {
   const accepts = (one: Collider, other: Collider) => ((one.mask ?? ~0) & (other.layer ?? 1)) !== 0;
-  return (
-    !a.sensor && (own.colliders ?? []).some((b) => !b.sensor && accepts(a, b) && accepts(b, a))
-  );
+  const solid = ({ sensor, enabled = true }: Collider) => enabled && !sensor;
+  return solid(a) && (own.colliders ?? []).some((b) => solid(b) && accepts(a, b) && accepts(b, a));
 }
 
 export function blocks(entity: Entity, own: Entity): boolean {

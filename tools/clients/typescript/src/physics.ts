@@ -91,12 +91,15 @@ export class Physics {
 
   private addBody(entity: Entity): void {
     const { id, body, position, angle, scale = 1, mass = 0, gravity_scale = 1 } = entity;
-    const { fixed_rotation, linear_damping = 0, angular_damping = 0 } = entity;
+    const { fixed_rotation, linear_damping = 0, angular_damping = 0, step_height = 0 } = entity;
     const { velocity = [0, 0], angular_velocity = 0 } = body === "static" ? {} : entity;
-    for (const collider of entity.colliders ?? []) this.addCollider(collider);
+    for (const collider of entity.colliders ?? []) {
+      if (collider.enabled !== false) this.addCollider(collider);
+    }
     this.wasm.add_body(
       ...[id, BODIES.indexOf(body), ...position, angle, ...velocity, angular_velocity],
       ...[scale, mass, fixed_rotation, linear_damping, angular_damping, gravity_scale],
+      step_height,
     );
   }
 
@@ -108,7 +111,7 @@ export class Physics {
     for (const point of collider.polygon ?? collider.chain ?? []) this.wasm.add_point(...point);
     this.wasm.add_collider(
       ...[shape, ...size, circle ?? capsule?.[1] ?? 0, ...offset, angle, sensor, ...one_way],
-      ...[density, friction, restitution, layer, mask],
+      ...[density, friction, restitution, layer, mask, ...(collider.surface_velocity ?? [0, 0])],
     );
   }
 

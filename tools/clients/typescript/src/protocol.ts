@@ -80,6 +80,9 @@ export interface Collider {
   capsule?: Vec2;
   polygon?: readonly Vec2[];
   chain?: readonly Vec2[];
+  name?: string;
+  /** One that is false touches nothing. */
+  enabled?: boolean;
   offset?: Vec2;
   angle?: number;
   sensor?: boolean;
@@ -87,6 +90,7 @@ export interface Collider {
   density?: number;
   friction?: number;
   restitution?: number;
+  surface_velocity?: Vec2;
   layer?: number;
   mask?: number;
 }
@@ -124,6 +128,7 @@ export interface Description {
   linear_damping?: number;
   angular_damping?: number;
   gravity_scale?: number;
+  step_height?: number;
 }
 
 export interface EntityRecord extends Partial<Description> {
@@ -140,6 +145,8 @@ export interface EntityRecord extends Partial<Description> {
   velocity?: Vec2;
   angular_velocity?: number;
   scale?: number;
+  /** Its `colliders` are sent flipped already. */
+  mirrored?: boolean;
   state?: string;
   vars?: Vars;
   teleports?: number;

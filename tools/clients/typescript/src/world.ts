@@ -32,6 +32,7 @@ const DESCRIPTION_FIELDS: readonly (keyof Description)[] = [
   "linear_damping",
   "angular_damping",
   "gravity_scale",
+  "step_height",
 ];
 
 const EMPTY: State = {

@@ -25,7 +25,9 @@ function describeCollider(collider: Collider, welcome: Welcome): string {
   const points = collider.polygon ?? collider.chain;
   const layers = welcome.layers.filter((_, index) => (collider.layer ?? 1) & (1 << index));
   return [
+    collider.name,
     points ? `${shape} of ${points.length} points` : formatFields({ [shape]: collider[shape] }),
+    collider.enabled === false && "disabled",
     collider.sensor && "sensor",
     collider.one_way && "one way",
     ...layers.map(({ name }) => name),

@@ -14,6 +14,7 @@ export interface Shape {
 }
 
 export interface Geometry {
+  /** Those of the enabled colliders. */
   shapes: Shape[];
   /** The radius of the bounding circle about the body's origin. */
   radius: number;
@@ -89,7 +90,9 @@ function isConvex({ collider, vertices, planes }: Shape, tolerance: number): boo
 }
 
 function makeGeometry(colliders: readonly Collider[], scale: number): Geometry {
-  const shapes = colliders.map((collider) => shapeOf(collider, scale));
+  const shapes = colliders
+    .filter(({ enabled = true }) => enabled)
+    .map((collider) => shapeOf(collider, scale));
   const radius = shapes
     .flatMap(({ vertices }) => vertices)
     .reduce((most, [x, y, r]) => Math.max(most, Math.hypot(x, y) + r), 0);
