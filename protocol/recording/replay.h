@@ -48,6 +48,10 @@ class Replay {
   Simulation take_simulation() && { return std::move(*simulation_); }
   /// This tick's events. They are empty after a seek to the tick of a checkpoint.
   std::span<const Event> events() const { return events_; }
+  /// What scripts printed in this tick.
+  std::span<const LogLine> log() const {
+    return simulation_->tick() == tick() ? simulation_->log() : std::span<const LogLine>();
+  }
 
   /// Returns false when no complete tick is left.
   bool step();

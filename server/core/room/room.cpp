@@ -13,8 +13,6 @@ namespace {
 
 // After this long, a lockstep room lets the others of its thread have a turn.
 constexpr Duration kLockstepTimeSlice = std::chrono::milliseconds(1);
-// The log is limited, because a broken rule fails in every tick.
-constexpr int kMostLoggedScriptErrors = 10;
 
 }  // namespace
 
@@ -216,20 +214,9 @@ void Room::act_on(std::span<const Event> events) {
     const auto* player = std::get_if<PlayerEvent>(&event);
     if (player != nullptr && player->kind == PlayerEvent::Kind::kLeave) {
       unseat(player->player, player->kicked_for.value_or(""));
-    } else if (const auto* error = std::get_if<ScriptErrorEvent>(&event)) {
-      log_script_error(*error);
     }
   }
-}
-
-void Room::log_script_error(const ScriptErrorEvent& error) {
-  ++context_.metrics.script_errors;
-  if (logged_script_errors_ == kMostLoggedScriptErrors) return;
-  const bool last = ++logged_script_errors_ == kMostLoggedScriptErrors;
-  context_.log(LogLevel::kWarning, name(),
-               "script error in tick " + std::to_string(simulation_.tick()) + ": " +
-                   to_json(error.where + ": " + error.message) +
-                   (last ? " (no more of this room's are logged)" : ""));
+  script_logger_.log_tick(context_, name(), simulation_);
 }
 
 void Room::deliver(Instant now) {

@@ -13,6 +13,7 @@
 #include "server/core/room/broadcaster.h"
 #include "server/core/room/lockstep.h"
 #include "server/core/room/new_header.h"
+#include "server/core/room/script_logger.h"
 #include "server/core/room/tick_clock.h"
 
 namespace tickbox {
@@ -94,7 +95,6 @@ class Room {
   void add_acks();
   void unseat_refused();
   void act_on(std::span<const Event> events);
-  void log_script_error(const ScriptErrorEvent& error);
   Duration idle_limit() const;
 
   void finish(const RoomEnd& end, bool intact);
@@ -141,7 +141,7 @@ class Room {
   RateLimiter loans_{
       std::chrono::seconds(16)};  // of message bytes, to players who have just joined
   std::optional<Instant> empty_since_;
-  int logged_script_errors_ = 0;
+  ScriptLogger script_logger_;
   std::string result_;           // from its end until the lobby has it
   std::string unposted_result_;  // of a room with no recording to post it
   bool awaits_first_client_ = true;

@@ -9,6 +9,7 @@ export {
   type GameFiles,
   type Mark,
   type Poses,
+  type LogLine,
   type Refusal,
   Simulation,
   type SimulationOptions,

@@ -218,8 +218,8 @@ export type GameEvent =
       | ({ type: "spawn"; position: Vec2; velocity?: Vec2; owner?: number } & Named)
       | ({ type: "despawn" } & Named)
       | { type: "join" | "leave" | "disconnect" | "reconnect"; player: number; name?: string }
-      | { type: "custom"; name: string; data?: Json }
-      | { type: "script_error"; message: string; where: string }
+      | { type: "custom"; name: string; data?: Json; players?: number[] }
+      | { type: "script_error"; message: string; where: string; stack?: string[] }
       | { type: "end"; hash: string; reason: string; result?: Json }
     ));
 

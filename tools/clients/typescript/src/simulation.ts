@@ -26,6 +26,14 @@ export type Command = { tick?: number } & (
   | { type: "do"; lua: string | readonly string[] }
 );
 
+/** What a script printed, or a warning about what it did. */
+export interface LogLine {
+  type: "print" | "warning";
+  tick: number;
+  message: string;
+  where: string;
+}
+
 /** A command that could not apply. `command` counts the step's commands from 1. */
 export interface Refusal {
   type: "error";
@@ -99,7 +107,7 @@ export class Simulation {
   }
 
   /** Advances one tick and returns its events. Once the match has ended, it does nothing. */
-  step(commands: readonly Command[] = []): (GameEvent | Refusal)[] {
+  step(commands: readonly Command[] = []): (GameEvent | LogLine | Refusal)[] {
     const lines = encoder.encode(commands.map((command) => JSON.stringify(command)).join("\n"));
     this.wasm.call("step", 0, this.handle, this.wasm.lend(lines), lines.length);
     return this.events();
@@ -114,10 +122,10 @@ export class Simulation {
   }
 
   /** The events of the last tick, which may be tick 0. There are none after going back. */
-  events(): (GameEvent | Refusal)[] {
+  events(): (GameEvent | LogLine | Refusal)[] {
     this.wasm.call("events", 2, this.handle);
     const lines = this.wasm.text().split("\n").slice(0, -1);
-    return lines.map((line) => JSON.parse(line) as GameEvent | Refusal);
+    return lines.map((line) => JSON.parse(line) as GameEvent | LogLine | Refusal);
   }
 
   /** Includes private vars. */
