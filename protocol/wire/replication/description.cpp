@@ -34,15 +34,4 @@ void write_description(JsonWriter& json, const World& world, const Entity& entit
   write_prefab_dynamics(json, world.game(), entity);
 }
 
-void write_controller_state(JsonWriter& json, const World& world, const Entity& entity) {
-  const ControllerState& state = entity.control->state;
-  json.key("controller_state").begin_object().field("started", state.started);
-  json.field("coyote_ticks", state.coyote_ticks).field("buffer_ticks", state.buffer_ticks);
-  json.field("drifting", state.drifting).field("recovery_ticks", state.recovery_ticks);
-  if (const Character* character = world.physics().character(entity.body)) {
-    json.field("dropping", character->dropping).field("ground", character->ground);
-  }
-  json.end_object();
-}
-
 }  // namespace tickbox

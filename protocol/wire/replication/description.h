@@ -1,6 +1,6 @@
 #pragma once
 
-// What the wire says of an entity beyond a plain snapshot. Both add members to an open object.
+// What the wire says of an entity beyond a plain snapshot. It adds members to an open object.
 
 #include "protocol/json/writer.h"
 #include "sim/world/world.h"
@@ -9,8 +9,5 @@ namespace tickbox {
 
 /// All that a client needs in order to draw the entity, and to predict it if it has a controller.
 void write_description(JsonWriter& json, const World& world, const Entity& entity);
-
-/// The entity must have a controller.
-void write_controller_state(JsonWriter& json, const World& world, const Entity& entity);
 
 }  // namespace tickbox

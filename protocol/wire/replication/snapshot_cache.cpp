@@ -53,8 +53,11 @@ void SnapshotCache::refresh_actor_list() {
 
 void SnapshotCache::refresh_scenery() {
   std::vector<EntityId> ids;
+  scenery_stamps_.clear();
   for (const Entity* entity : simulation_.world().all_entities()) {
-    if (entity->scenery) ids.push_back(entity->id);
+    if (!entity->scenery) continue;
+    ids.push_back(entity->id);
+    scenery_stamps_.push_back(entity->changed);
   }
   scenery_ids_ = std::make_shared<const std::vector<EntityId>>(std::move(ids));
 }

@@ -56,6 +56,8 @@ class SnapshotCache {
   const IdList& actor_ids() const { return actor_ids_; }
   /// A new list replaces this one whenever scenery appears, disappears or changes.
   const IdList& scenery_ids() const { return scenery_ids_; }
+  /// When each of those last changed.
+  std::span<const Tick> scenery_stamps() const { return scenery_stamps_; }
 
   /// One list for all who ask for these ids in this tick, so that teammates share their snapshots.
   IdList shared_list(std::vector<EntityId> ids);
@@ -76,6 +78,7 @@ class SnapshotCache {
   std::vector<CachedActor> actors_;
   IdList actor_ids_;
   IdList scenery_ids_;
+  std::vector<Tick> scenery_stamps_;
   std::vector<IdList> shared_lists_;
   std::vector<std::pair<SharingKey, std::string>> shared_;
 };

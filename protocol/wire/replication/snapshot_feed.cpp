@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "protocol/stream/snapshot.h"
+#include "protocol/stream/tiles.h"
 #include "protocol/wire/replication/description.h"
 
 namespace tickbox {
@@ -63,6 +64,7 @@ class SnapshotFeed::Encoder {
     }
     write_entities();
     if (!keyframe_) write_removed();
+    write_tile_members(json_, world_, before_.tick_);
     if (with_rows_) json_.key("moving").begin_list().raw(rows_).end_list();
     json_.end_line();
   }
@@ -102,7 +104,7 @@ class SnapshotFeed::Encoder {
     if (needs_record) {
       json_.begin_object().raw(actor.state(world_));
       if (names_parent) json_.field("parent", actor.parent());
-      if (controlled) write_controller_progress(actor.entity());
+      if (controlled) write_controller_state(actor.entity());
       if (!known || actor.description_changed() > before_.tick_)
         json_.raw(actor.description(world_));
       json_.end_object();
@@ -117,7 +119,7 @@ class SnapshotFeed::Encoder {
     }
   }
 
-  void write_controller_progress(const Entity& entity) {
+  void write_controller_state(const Entity& entity) {
     const ControllerState& state = entity.control->state;
     json_.key("controller_state").begin_object().field("started", state.started);
     json_.field("coyote_ticks", state.coyote_ticks).field("buffer_ticks", state.buffer_ticks);
@@ -132,10 +134,11 @@ class SnapshotFeed::Encoder {
 
   // Scenery is sent so seldom that keeping its text would cost more than it saves.
   void write_scenery_below(EntityId limit) {
-    for (; !scenery_to_visit_.empty() && scenery_to_visit_.front() < limit;
-         scenery_to_visit_ = scenery_to_visit_.subspan(1)) {
-      const Entity& entity = *world_.entity(scenery_to_visit_.front());
-      if (had_scenery_.has(entity.id) && entity.changed <= before_.tick_) continue;
+    for (; next_scenery_ < scenery_to_visit_.size() && scenery_to_visit_[next_scenery_] < limit;
+         ++next_scenery_) {
+      const EntityId id = scenery_to_visit_[next_scenery_];
+      if (had_scenery_.has(id) && cache_.scenery_stamps()[next_scenery_] <= before_.tick_) continue;
+      const Entity& entity = *world_.entity(id);
       write_entity_members(json_.begin_object(), world_, entity, Privacy::kPublic);
       write_description(json_, world_, entity);
       json_.end_object();
@@ -175,6 +178,7 @@ class SnapshotFeed::Encoder {
   bool whole_;  // every actor in view is listed, changed or not
   bool with_rows_;
   Ids scenery_to_visit_;
+  std::size_t next_scenery_ = 0;
   IdCursor had_scenery_;
   std::string rows_;
 };

@@ -11,17 +11,48 @@ bool blocks_sight(const World& world, const Entity& entity) {
          });
 }
 
-void BlockerTree::update(const World& world, std::span<const Entity* const> entities) {
+std::vector<const Entity*> BlockerTree::update(const World& world,
+                                               std::span<const Entity* const> entities,
+                                               std::size_t most_left) {
   const Physics& physics = world.physics();
-  const auto unchanged = [&](const Entity* entity, const Source& source) {
-    return entity->id == source.entity &&
-           entity->description_changed == source.description_changed &&
-           physics.position(entity->body) == source.position &&
-           physics.angle(entity->body) == source.angle &&
-           physics.compound(entity->body) == source.shape;
+  const auto unchanged = [&](const Entity& entity, const Source& source) {
+    return entity.description_changed == source.description_changed &&
+           physics.position(entity.body) == source.position &&
+           physics.angle(entity.body) == source.angle &&
+           physics.compound(entity.body) == source.shape;
   };
-  if (std::ranges::equal(entities, sources_, unchanged)) return;
+  std::vector<const Entity*> left;
+  std::vector<EntityId> gone;
+  auto next = entities.begin();
+  for (Source& source : sources_) {
+    if (!source.shape) continue;
+    while (next != entities.end() && (*next)->id < source.entity) left.push_back(*next++);
+    if (next != entities.end() && (*next)->id == source.entity && unchanged(**next, source)) {
+      ++next;
+    } else {
+      source.shape = nullptr;
+      gone.push_back(source.entity);
+    }
+  }
+  left.insert(left.end(), next, entities.end());
+  struck_out_ += gone.size();
+  if (left.size() > most_left || 2 * struck_out_ > sources_.size()) {
+    rebuild(world, entities);
+    return {};
+  }
+  if (!gone.empty()) strike_out(gone);
+  return left;
+}
 
+void BlockerTree::strike_out(std::span<const EntityId> entities) {
+  for (Blocker& blocker : blockers_) {
+    if (std::ranges::binary_search(entities, blocker.entity)) blocker.piece = nullptr;
+  }
+}
+
+void BlockerTree::rebuild(const World& world, std::span<const Entity* const> entities) {
+  const Physics& physics = world.physics();
+  struck_out_ = 0;
   sources_.clear();
   blockers_.clear();
   nodes_.clear();

@@ -27,7 +27,7 @@ bool blocks_sight(const World& world, const Entity& entity);
 struct Blocker {
   Aabb box;
   Pose pose;
-  const Piece* piece = nullptr;
+  const Piece* piece = nullptr;  // null once it is struck out
   EntityId entity = 0;
 };
 
@@ -35,8 +35,11 @@ struct Blocker {
 /// of those spends its budget, and may refit them.
 class BlockerTree {
  public:
-  /// Builds it again, unless these are the entities that it has, with the same poses and colliders.
-  void update(const World& world, std::span<const Entity* const> entities);
+  /// Strikes out the blockers of those that are no longer among `entities`, which are in id order,
+  /// or have changed. Returns the entities that it lacks, for a smaller tree to hold. If those are
+  /// more than `most_left`, or half of it is struck out, it is built again and lacks none.
+  std::vector<const Entity*> update(const World& world, std::span<const Entity* const> entities,
+                                    std::size_t most_left);
 
   std::span<const Blocker> blockers() const { return blockers_; }
 
@@ -52,7 +55,7 @@ class BlockerTree {
     Tick description_changed = 0;
     Vec2 position;
     float angle = 0;
-    std::shared_ptr<const CompoundShape> shape;  // which keeps the pieces alive
+    std::shared_ptr<const CompoundShape> shape;  // which keeps the pieces alive; null if struck out
   };
 
   /// A node's first child follows it.
@@ -63,11 +66,14 @@ class BlockerTree {
     bool split_in_y = false;
   };
 
+  void strike_out(std::span<const EntityId> entities);
+  void rebuild(const World& world, std::span<const Entity* const> entities);
   Aabb build(std::uint32_t first, std::uint32_t last);
 
   std::vector<Source> sources_;
   std::vector<Blocker> blockers_;
   std::vector<Node> nodes_;
+  std::size_t struck_out_ = 0;  // of the sources
 };
 
 template <class Stop>

@@ -9,7 +9,8 @@
 namespace tickbox::vision {
 
 /// All that blocks sight in one world. Scenery, other static bodies and the rest have a tree each,
-/// so that a door that slides does not cost a map's worth of work.
+/// so that a door that slides does not cost a map's worth of work. Nor does a wall that is added or
+/// changed: a tree leaves a few such entities to the next.
 class Blockers {
  public:
   /// After an update it may be another blocker's, or none's.
@@ -22,7 +23,8 @@ class Blockers {
   const Blocker* find(Key key) const {
     if (key == kNone) return nullptr;
     const std::span<const Blocker> blockers = trees_[key % kKeysPerIndex].blockers();
-    return key / kKeysPerIndex < blockers.size() ? &blockers[key / kKeysPerIndex] : nullptr;
+    const std::size_t index = key / kKeysPerIndex;
+    return index < blockers.size() && blockers[index].piece != nullptr ? &blockers[index] : nullptr;
   }
 
   /// As `BlockerTree::search`, with keys.
@@ -40,15 +42,16 @@ class Blockers {
   static constexpr Key kKeysPerIndex = 4;
 
   void update_scenery(const World& world);
-  void update_actors(const World& world);
+  void list_actors(const World& world);
 
   Tick tick_ = -1;  // of the last update
   std::array<BlockerTree, 3> trees_;
+  std::vector<EntityId> late_scenery_;  // which its own tree lacks
   std::vector<EntityId> blocking_actors_;
   // These keep their memory between updates.
   std::vector<EntityId> were_blocking_;
-  std::vector<const Entity*> static_actors_;
-  std::vector<const Entity*> moving_actors_;
+  std::vector<const Entity*> static_;
+  std::vector<const Entity*> moving_;
 };
 
 }  // namespace tickbox::vision

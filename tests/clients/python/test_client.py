@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 from tickbox import Client, Server, State, TickboxError
 from tickbox.protocol import SnapshotForm
+from tickbox.world import World
 
 ROOT = Path(__file__).parents[3]
 YARD = ROOT / "tests/clients/yard.json"
@@ -160,3 +161,19 @@ def test_the_roster_has_teams_and_bots(tickbox_server: Start) -> None:
     roster = [(p["team"], p.get("bot"), "entity" in p) for p in server.step(2).players]
     assert roster == [("flesh", None, True), ("tin", True, False)]
     assert [entity["visible_to"] for entity in ann.state.entities.values()] == ["team"]
+
+
+def test_a_state_keeps_changed_tiles_until_they_are_reset() -> None:
+    world = World("delta", 60)
+
+    def apply(run: list[int], **more: bool) -> State:
+        tiles = [{"map": "a.tmx", "layer": "Rock", "cells": [run]}]
+        return world.apply({"tick": 1, "hash": "", "entities": [], "tiles": tiles, **more})
+
+    states = [
+        apply([3, 7, 2, 0], keyframe=True),
+        apply([4, 7, 1, 9]),
+        apply([5, 7, 1, 2], tiles_reset=True),
+    ]
+    by_column = [{cell[2]: gid for cell, gid in state.tiles.items()} for state in states]
+    assert by_column == [{3: 0, 4: 0}, {3: 0, 4: 9}, {5: 2}]

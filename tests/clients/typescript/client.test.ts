@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { connect, type State, type TickboxError } from "tickbox-client";
+import { connect, type State, type TickboxError, World } from "tickbox-client";
 import { scratchFolder, until, writeGame } from "../../../tools/clients/harness/tickbox.js";
 import { eventsOf, joinRoom, LOCKSTEP, proxyTo, RANGE, serve, YARD } from "./support.js";
 
@@ -171,5 +171,22 @@ test("an input says which tick the player was looking at", async (t) => {
       ["flesh", undefined],
       ["tin", true],
     ],
+  );
+});
+
+test("a state keeps the tiles that rules have changed, until they are reset", () => {
+  const world = new World("delta", 60);
+  const apply = (cells: [number, number, number, number][], more = {}) => {
+    const tiles = [{ map: "a.tmx", layer: "Rock", cells }];
+    return world.apply({ type: "snapshot", tick: 1, hash: "", entities: [], tiles, ...more });
+  };
+  const states = [
+    apply([[3, 7, 2, 0]], { keyframe: true }),
+    apply([[4, 7, 1, 9]]),
+    apply([[5, 7, 1, 2]], { tiles_reset: true }),
+  ];
+  assert.deepEqual(
+    states.map(({ tiles }) => tiles.map(({ rows }) => Object.fromEntries(rows.get(7) ?? []))),
+    [[{ 3: 0, 4: 0 }], [{ 3: 0, 4: 9 }], [{ 5: 2 }]],
   );
 });

@@ -131,6 +131,7 @@ TEST(Sight, FollowsBlockersThatMoveOrChange) {
     EXPECT_FALSE(ground.run("e('door').scale = 2").sees("player2"));
     EXPECT_TRUE(ground.run("e('door').layer = layers.default").sees("player2"));
     EXPECT_FALSE(ground.run("e('door').layer = layers.wall").sees("player2"));
+    EXPECT_TRUE(ground.run("e('door'):collider(0).enabled = false").sees("player2"));
   }
 }
 
@@ -143,6 +144,25 @@ TEST(Sight, FollowsSceneryAndARewind) {
   EXPECT_TRUE(ground.run("world.tagged('wall')[1]:despawn()").sees("player2"));
   ground.simulation().rewind(mark);
   EXPECT_FALSE(ground.sees("player2"));
+}
+
+TEST(Sight, FollowsALongWallThatIsTakenDownAndBuiltAgainTileByTile) {
+  for (const std::string fields : {"", "vars = {hp = 1},"}) {  // scenery, and static actors
+    Ground ground("");
+    const auto lay = [&](int first, int last) -> Ground& {
+      return ground.run("for y = " + std::to_string(first) + ", " + std::to_string(last) +
+                        " do world.spawn(nil, {" + fields +
+                        "position = vec(5, y), tags = {'t' .. y},"
+                        "colliders = {{box = {1, 1}, layer = 'wall'}}}) end");
+    };
+    EXPECT_FALSE(lay(-50, 50).sees("player2"));
+    for (int round = 0; round < 70; ++round) {
+      EXPECT_TRUE(ground.run("world.tagged('t0')[1]:despawn()").sees("player2"));
+      EXPECT_FALSE(lay(0, 0).sees("player2"));
+      const std::string other = "world.tagged('t" + std::to_string(round % 40 + 3) + "')[1]";
+      EXPECT_FALSE(ground.run(other + ".angle = tick").sees("player2"));
+    }
+  }
 }
 
 TEST(Sight, AnEntityWhosePositionIsAtItsFeetDoesNotSeeThroughTheFloor) {

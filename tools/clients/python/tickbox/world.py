@@ -8,6 +8,8 @@ from tickbox.protocol import Description, Entity, Match, Message, Player, Snapsh
 
 ROW_LENGTH = 8
 
+Tiles = Mapping[tuple[str, str, int, int], int]
+
 
 @dataclass(frozen=True)
 class State:
@@ -20,6 +22,8 @@ class State:
     entities: Mapping[int, Entity] = field(default_factory=dict)
     """By id, in id order, without the scenery."""
     scenery: Mapping[int, Entity] = field(default_factory=dict, repr=False)
+    tiles: Tiles = field(default_factory=dict, repr=False)
+    """The gid of each cell that rules have changed, by map, layer, column and row; 0 is empty."""
 
     def find(self, name: str) -> Entity | None:
         return next((e for e in self.entities.values() if e.get("name") == name), None)
@@ -66,7 +70,8 @@ class World:
 
         match = snapshot.get("match", old.match)
         players = snapshot.get("players", old.players)
-        self.state = State(tick, snapshot["hash"], match, players, entities, scenery)
+        tiles = _with_tiles({} if snapshot.get("tiles_reset") else old.tiles, snapshot)
+        self.state = State(tick, snapshot["hash"], match, players, entities, scenery, tiles)
         return self.state
 
     def _with_description(self, record: Entity) -> Entity:
@@ -81,6 +86,16 @@ class World:
 def _updated(old: Mapping[int, Entity], stale: set[int], new: list[Entity]) -> dict[int, Entity]:
     kept = [entity for entity_id, entity in old.items() if entity_id not in stale]
     return {entity["id"]: entity for entity in sorted(kept + new, key=lambda e: e["id"])}
+
+
+def _with_tiles(old: Tiles, snapshot: Message) -> Tiles:
+    changed = {
+        (change["map"], change["layer"], column, row): gid
+        for change in snapshot.get("tiles", ())
+        for first, row, length, gid in change["cells"]
+        for column in range(first, first + length)
+    }
+    return {**old, **changed} if changed else old
 
 
 def _extrapolated(entity: Entity, motion: list[float], seconds: float) -> Entity:

@@ -15,4 +15,5 @@ export {
   type SimulationOptions,
 } from "./simulation.js";
 export type { OpenSocket, Socket } from "./socket.js";
+export type { ChangedLayer } from "./tiles.js";
 export { entityOf, type State, World } from "./world.js";

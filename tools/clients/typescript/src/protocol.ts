@@ -179,6 +179,14 @@ export interface Match {
 /** id, x, y, vx, vy, angle, angular velocity and age, without trailing zeros. */
 export type Row = readonly [number, ...number[]];
 
+/** Cells of a map's layer that rules have changed. */
+export interface TileChange {
+  map: string;
+  layer: string;
+  /** So many cells along a row hold that tile, or none for 0. */
+  cells: readonly (readonly [column: number, row: number, length: number, gid: number])[];
+}
+
 export interface Snapshot {
   type: "snapshot";
   tick: number;
@@ -189,6 +197,8 @@ export interface Snapshot {
   entities: readonly EntityRecord[];
   removed?: readonly number[];
   moving?: readonly Row[];
+  tiles?: readonly TileChange[];
+  tiles_reset?: boolean;
 }
 
 export interface CollisionEvent {

@@ -8,6 +8,7 @@ import type {
   Snapshot,
   SnapshotForm,
 } from "./protocol.js";
+import { type ChangedLayer, withTiles } from "./tiles.js";
 
 /** The world at one tick. It is immutable, and shares its unchanged parts with the next state. */
 export interface State {
@@ -18,6 +19,8 @@ export interface State {
   /** By id, in id order, without the scenery. */
   readonly entities: ReadonlyMap<number, Entity>;
   readonly scenery: ReadonlyMap<number, Entity>;
+  /** What rules have changed in the maps' tile layers. */
+  readonly tiles: readonly ChangedLayer[];
 }
 
 const DESCRIPTION_FIELDS: readonly (keyof Description)[] = [
@@ -42,6 +45,7 @@ const EMPTY: State = {
   players: [],
   entities: new Map(),
   scenery: new Map(),
+  tiles: [],
 };
 
 /** Rebuilds the state from the snapshots of one connection. */
@@ -86,7 +90,8 @@ export class World {
     this.extrapolate(entities, tick);
     scenery &&= inIdOrder(scenery);
     const rest = { entities: inIdOrder(entities), scenery: scenery ?? old.scenery };
-    return (this.state = { tick, hash, match, players, ...rest });
+    const tiles = withTiles(snapshot.tiles_reset ? [] : old.tiles, snapshot.tiles);
+    return (this.state = { tick, hash, match, players, ...rest, tiles });
   }
 
   private extrapolate(entities: Map<number, Entity>, now: number): void {
