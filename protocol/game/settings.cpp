@@ -122,7 +122,7 @@ void read_stand_ins(const Field& fields, Game& game) {
   constexpr std::string_view kKeys[] = {"count", "machine"};
   fields.allow_only(kKeys);
   const std::uint32_t most = std::min(game.players.max, kMaxBots);
-  StandIns& bots = game.players.bots.emplace(StandIns{most, std::nullopt});
+  BotsDef& bots = game.players.bots.emplace(BotsDef{most, std::nullopt});
   if (const auto count = fields.find("count")) bots.count = std::uint32_t(count->integer(0, most));
   if (const auto machine = fields.find("machine")) bots.machine = read_machine_of(*machine, {game});
 }

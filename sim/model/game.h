@@ -45,7 +45,7 @@ inline constexpr std::string_view kPlayerEntityStem = "player";
 inline constexpr std::uint32_t kMaxBots = 1000;
 
 /// The bots that fill a match up to `count` players.
-struct StandIns {
+struct BotsDef {
   std::uint32_t count = 0;
   std::optional<std::uint32_t> machine;
 };
@@ -57,7 +57,7 @@ struct PlayersDef {
   Value vars;
   std::optional<float> view;
   LayerBits sight_blockers = 0;
-  std::optional<StandIns> bots;
+  std::optional<BotsDef> bots;
 };
 
 /// A game, checked and with every name resolved. Rooms share one and never change it.

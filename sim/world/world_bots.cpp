@@ -67,7 +67,7 @@ const Player& World::add_bot(std::string name, const Value& vars,
 }
 
 void World::fill_seats() {
-  const std::optional<StandIns>& stand_ins = game_->players.bots;
+  const std::optional<BotsDef>& stand_ins = game_->players.bots;
   while (stand_ins && players().size() < stand_ins->count && !add_bot_error()) {
     add_bot("", {}, stand_ins->machine, /*yields=*/true);
   }
