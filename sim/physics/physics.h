@@ -119,6 +119,19 @@ class Physics {
   const Character* character(BodyHandle body) const;
   Character* character(BodyHandle body);
 
+  /// The child becomes kinematic and goes where its parent goes; with no offset, from where it is.
+  /// The caller keeps attachments free of loops, and detaches the children of a body that it
+  /// destroys.
+  void attach(BodyHandle child, BodyHandle parent, std::optional<Vec2> offset);
+  /// The child gets its kind back, except that a static one stays kinematic.
+  void detach(BodyHandle child);
+  /// Call when the parent's pose or mirroring has been written.
+  void snap_to_parent(BodyHandle child);
+  /// 0 if it is not attached.
+  EntityId parent(BodyHandle child) const;
+  /// In id order.
+  std::vector<EntityId> children(BodyHandle parent) const;
+
   JointId create_joint(BodyHandle a, BodyHandle b, const JointDef& def);
   /// Returns null once the joint is destroyed.
   const JointDef* joint(JointId joint) const;

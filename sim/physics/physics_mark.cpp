@@ -103,6 +103,7 @@ void Physics::mark(PhysicsMark& into) {
   copy_list(into.forced, state.forced);
   state.contacts.mark(into.contacts);
   state.joints.mark(into.joints);
+  into.attachments = state.attachments;
 }
 
 void Physics::rewind(const PhysicsMark& mark) {
@@ -113,6 +114,7 @@ void Physics::rewind(const PhysicsMark& mark) {
   state.forced = mark.forced;
   state.contacts.rewind(mark.contacts, state.events);
   state.joints.rewind(mark.joints);
+  state.attachments = mark.attachments;
 }
 
 }  // namespace tickbox

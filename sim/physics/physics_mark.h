@@ -17,6 +17,7 @@ struct PhysicsMark {
   std::vector<Slot> forced;
   ContactStore::Mark contacts;
   Joints::Mark joints;
+  Attachments attachments;
 };
 
 }  // namespace tickbox

@@ -220,8 +220,8 @@ std::uint64_t Physics::hash() const {
   PhysicsState& state = impl_->state;
   Digest counters('p');
   walk_counters(counters, state);
-  std::uint64_t sum =
-      counters.value() + state.resting_hash + state.contacts.hash() + state.joints.hash();
+  std::uint64_t sum = counters.value() + state.resting_hash + state.contacts.hash() +
+                      state.joints.hash() + state.attachments.hash();
   for (const Slot slot : state.bodies.awake) sum += state.digest(slot);
   for (auto& [entity, character] : state.bodies.characters) {
     Digest digest(entity);
@@ -237,7 +237,9 @@ void Physics::walk(Archive& archive) {
   walk_counters(archive, state);
   state_walk.walk_bodies(bodies());
   state_walk.walk_contacts();
-  state.joints.walk(archive, [&](EntityId entity) { return state_walk.slot_of(entity); });
+  const auto slot_of = [&](EntityId entity) { return state_walk.slot_of(entity); };
+  state.joints.walk(archive, slot_of);
+  state.attachments.walk(archive, state.bodies, slot_of);
 }
 
 }  // namespace tickbox

@@ -78,7 +78,7 @@ void World::send(Signal signal) {
 
 void World::run_controllers() {
   for (const Entity* entity : index_.controlled().entries()) {
-    if (!entity->alive()) continue;
+    if (!entity->alive() || entity->parent != 0) continue;
     const Control& control = *entity->control;
     const Player* owner = player(entity->owner);
     ControllerState state = control.state;

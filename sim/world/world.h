@@ -154,6 +154,7 @@ class World {
 
   /// Past the world's edge, the entity despawns.
   void teleport(const Entity& entity, Vec2 position);
+  void set_angle(const Entity& entity, float angle);
   void set_scale(const Entity& entity, float scale);
   void set_layer(const Entity& entity, LayerBits layer);
   void set_mask(const Entity& entity, LayerBits mask);
@@ -161,6 +162,15 @@ class World {
   void set_controller(const Entity& entity, const ControllerDef& controller);
   /// The input that an entity uses while it has no owner, or that of the bot who owns it.
   void set_input(const Entity& entity, std::uint32_t input, Vec2 value);
+
+  // Attachments, of living entities: world_attachments.cpp.
+
+  std::optional<std::string> attach_error(const Entity& child, const Entity& parent) const;
+  /// With no offset, the child stays where it is.
+  void attach(const Entity& child, const Entity& parent, std::optional<Vec2> offset);
+  void detach(const Entity& child);
+  /// Mirrors the entity, or turns it back, and all that it carries with it.
+  void flip(const Entity& entity);
 
   // Players: world_players.cpp.
 
@@ -235,6 +245,10 @@ class World {
   std::shared_ptr<const EntityIdentity> share_identity(const EntityIdentity& identity);
   Control& ensure_control(Entity& entity) const;
   void register_entity(Entity& entity);
+  /// A moved child keeps its new place on its parent, and takes its own children along.
+  void follow_pose_edit(const Entity& edited, bool teleported);
+  /// Puts all that the entity carries where it belongs, without waiting for a step.
+  void place_children(const Entity& parent, bool teleported);
   void create_named_joints(const Entity& entity);
   void update_index();
   void erase_despawned();

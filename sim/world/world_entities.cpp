@@ -157,6 +157,7 @@ void World::despawn(const Entity& entity) {
                                                         awaited, physics_.colliders(own.body),
                                                         physics_.compound(own.body)});
   physics_.budget().spend(Work::kEdits, price::kBody + index_price(own.identity->tags));
+  for (const EntityId child : physics_.children(own.body)) detach(*entities_.find(child));
   physics_.destroy(std::exchange(own.body, {}));
   index_.remove(own);
   despawned_.push_back(&own);
@@ -198,6 +199,13 @@ void World::teleport(const Entity& entity, Vec2 position) {
   if (std::max(std::abs(position.x), std::abs(position.y)) > edge) return despawn(entity);
   physics_.teleport(entity.body, position);
   ++edit(entity).teleports;
+  follow_pose_edit(entity, /*teleported=*/true);
+}
+
+void World::set_angle(const Entity& entity, float angle) {
+  if (angle == physics_.angle(entity.body)) return;
+  physics_.set_angle(edit(entity).body, angle);
+  follow_pose_edit(entity, /*teleported=*/false);
 }
 
 void World::set_scale(const Entity& entity, float scale) {

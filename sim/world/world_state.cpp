@@ -126,6 +126,8 @@ void World::finish_restore(Archive& archive) {
     } else {
       archive.require(restored->alive(), "an entity has no body");
       archive.require(find(restored->name()) == nullptr, "two entities have one name");
+      archive.require(restored->parent == physics_.parent(restored->body),
+                      "an entity and its body have different parents");
       register_entity(*restored);
     }
   }

@@ -33,6 +33,10 @@ local MISCHIEF = {
     local other = world.nearest(e.position, 'thing', e)
     if other and #e:joints() == 0 then world.add_joint{type = any(JOINTS), a = e, b = other} end
   end,
+  function(e)
+    local other = world.nearest(e.position, 'thing', e)
+    if e.parent then e:detach() elseif other then pcall(e.attach, e, other) end
+  end,
   function() local wall = world.get(2) wall.vars.marked = not wall.vars.marked or nil end,
 }
 

@@ -164,6 +164,7 @@ function Vector:angle() end
 ---@field layer Layers Of all its colliders. It reads as bits.
 ---@field mask Layers Of all its colliders. It reads as bits.
 ---@field owner? Player
+---@field parent? Entity The entity that it is attached to. Read only.
 ---@field visible_to Visibility
 ---@field vars Vars
 ---@field input Input Its owner's input, or with no owner, what rules wrote.
@@ -171,6 +172,17 @@ function Vector:angle() end
 local Entity = {}
 
 function Entity:despawn() end
+
+---Makes it follow another entity.
+---@param parent Entity
+---@param offset? Point In the parent's frame. Default: where it is now.
+function Entity:attach(parent, offset) end
+
+function Entity:detach() end
+
+---The entities that are attached to it.
+---@return Entity[]
+function Entity:children() end
 
 ---Changes its velocity at once.
 ---@param impulse Point

@@ -236,6 +236,9 @@ void destroy_body(PhysicsState& state, Slot slot) {
   extract_body(state, slot);
   Bodies& bodies = state.bodies;
   state.joints.destroy_all_of(slot);
+  if (const Attachment* own = state.attachments.find(bodies, slot)) {
+    state.attachments.erase(bodies, *own);
+  }
   if (bodies.sims[slot].awake()) remove_from_awake_set(state, slot);
   bodies.characters.erase(bodies.sims[slot].entity);
   state.shapes.release(bodies.configs[slot].shape);

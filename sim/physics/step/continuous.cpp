@@ -60,7 +60,7 @@ bool ContinuousCollision::is_stopped_by(const Proxy& mover, const Proxy& wall) c
   if (wall.sensor || !should_collide(wall, mover)) return false;
   const bool stops = is_static_or_kinematic(wall) || state_.bodies.sims[mover.body].bullet ||
                      (is_mounted(wall.body) && !is_mounted(mover.body));
-  return stops && !state_.joints.connects(wall.body, mover.body);
+  return stops && !state_.connects(wall.body, mover.body);
 }
 
 bool ContinuousCollision::may_tunnel(Slot slot) const {

@@ -48,7 +48,7 @@ bool NarrowPhase::update_pair(std::span<const Pair> pairs, const Contact* previo
   if (swept_pair.samples > 0) {
     state_.budget.charge(Work::kContacts, price::kSample * swept_pair.samples);
   }
-  if (!near || state_.joints.connects(a.body, b.body)) return false;
+  if (!near || state_.connects(a.body, b.body)) return false;
   const Exposure exposure = has_seams(a) || has_seams(b) ? smooth_seams(state_, a, b, swept_pair,
                                                                         previous != nullptr, impact)
                                                          : Exposure::kExposed;

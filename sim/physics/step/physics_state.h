@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/collision/broad_phase.h"
+#include "sim/physics/body/attachments.h"
 #include "sim/physics/body/bodies.h"
 #include "sim/physics/body/body_image.h"
 #include "sim/physics/body/paths.h"
@@ -33,6 +34,7 @@ struct PhysicsState : PhysicsCounters {
   BroadPhase broad_phase{tuning.meter, tuning.box_margin};
   ContactStore contacts;
   Joints joints;
+  Attachments attachments;
   ContactEvents events;
   std::vector<Slot> forced;  // the bodies with a force on them
 
@@ -62,6 +64,11 @@ struct PhysicsState : PhysicsCounters {
     if (pass == Pass::kWhole) return true;
     const bool sliced = bodies.sims[a].sliced || bodies.sims[b].sliced;
     return pass == Pass::kOthers ? !sliced : sliced && !sits_out(a) && !sits_out(b);
+  }
+
+  /// Bodies that are jointed, or carry one another, pass through each other.
+  bool connects(Slot a, Slot b) const {
+    return joints.connects(a, b) || attachments.connects(bodies, a, b);
   }
 
   void update_pairs() {

@@ -111,7 +111,7 @@ void ReboundSweep::sweep_against(const Obstacle& obstacle, int round) {
   const Proxy& other = *obstacle.other;
   if (round == 0 && have_contact(mover, other)) return;
   const Path others = path_of(other.body);
-  if (others.round != round || state_.joints.connects(mover.body, other.body)) return;
+  if (others.round != round || state_.connects(mover.body, other.body)) return;
 
   const Path& path = paths_[obstacle.rebound];
   Stop& first = stops_[obstacle.rebound];

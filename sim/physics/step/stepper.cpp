@@ -2,6 +2,7 @@
 
 #include "sim/model/limit_exceeded.h"
 #include "sim/physics/step/body_edit.h"
+#include "sim/physics/step/carry.h"
 
 namespace tickbox {
 namespace {
@@ -99,13 +100,17 @@ void Stepper::step(int index) {
   state_.paths.start(state_.broad_phase.has_sensors());
   predict_sweeps(0);
   const std::size_t predicted = state_.bodies.awake.size();
+  carry_attached(state_);
   characters_.move_all(index == 0);
+  carry_attached(state_);
+  wake_around_attached(state_);
   predict_sweeps(predicted);
   if (slices_.begin()) {
     while (slices_.next()) solve();
   }
   solve();
   slices_.rejoin();
+  carry_attached(state_);
 
   state_.paths.finish(state_.bodies, state_.broad_phase, state_.budget);
   state_.update_pairs();

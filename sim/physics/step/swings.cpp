@@ -157,7 +157,7 @@ bool Swings::gather_targets(Slot slot, const Turn& turn) {
   bool flings = false;
   for_each_solid_near(slot, stray, dynamic ? ProxySet::kAll : ProxySet::kMoving,
                       [&](const Proxy& other) {
-                        if (state_.joints.connects(slot, other.body)) return;
+                        if (state_.connects(slot, other.body)) return;
                         hits = true;
                         if (other.kind != BodyKind::kDynamic) return;
                         flings = true;

@@ -104,7 +104,7 @@ void resume_overlapping(PhysicsState& state, std::vector<ColliderKey>& parted) {
     const Contact fresh = new_contact(state, pair, PairKind::kSolved);
     if (!std::binary_search(parted.begin(), parted.end(), collider_key(fresh)) ||
         has_one_way(state.broad_phase.proxy(pair.a), state.broad_phase.proxy(pair.b)) ||
-        state.joints.connects(fresh.a.body, fresh.b.body)) {
+        state.connects(fresh.a.body, fresh.b.body)) {
       continue;
     }
     const auto old_end = contacts.begin() + old_count;

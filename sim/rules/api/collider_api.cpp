@@ -170,7 +170,7 @@ void set_mirrored(Call& call, Handle self) {
   const CompoundShape& shape = *world.physics().compound(entity->body);
   if (shape.mirrored == mirrored) return;
   call.charge(cost::kSpawn + cost::kValue * shape.numbered_pieces);
-  world.physics().set_mirrored(world.edit_description(*entity).body, mirrored);
+  world.flip(*entity);
 }
 
 }  // namespace tickbox::lua

@@ -38,29 +38,31 @@ int get_motion(Call& call, Handle self) {
 }
 
 template <auto kArgument, auto kRead, auto kWrite>
-void set_motion(Call& call, Handle self) {
+void set_velocity(Call& call, Handle self) {
   const auto value = (call.*kArgument)(kNewValue);
   Physics& physics = call.world().physics();
   const Entity* entity = living(call, self.id());
   if (entity == nullptr || (physics.*kRead)(entity->body) == value) return;
+  if (physics.kind(entity->body) == BodyKind::kStatic) {
+    call.warn(ignored_on_static(call.text(kFieldName)));
+  } else if (entity->parent != 0) {
+    call.warn("an attached entity moves with its parent, so this is ignored: detach it first");
+  }
   call.charge(cost::kValue);
   physics.budget().check();
   (physics.*kWrite)(call.world().edit(*entity).body, value);
-}
-
-template <auto kArgument, auto kRead, auto kWrite>
-void set_velocity(Call& call, Handle self) {
-  set_motion<kArgument, kRead, kWrite>(call, self);
-  const Entity* entity = living(call, self.id());
-  if (entity == nullptr || call.world().physics().kind(entity->body) != BodyKind::kStatic) return;
-  const auto value = (call.*kArgument)(kNewValue);
-  if (value != decltype(value){}) call.warn(ignored_on_static(call.text(kFieldName)));
 }
 
 void set_position(Call& call, Handle self) {
   const Vec2 position = call.vector(kNewValue);
   call.charge(cost::kQuery);
   if (const Entity* entity = living(call, self.id())) call.world().teleport(*entity, position);
+}
+
+void set_angle(Call& call, Handle self) {
+  const float angle = call.real(kNewValue);
+  call.charge(cost::kValue);
+  if (const Entity* entity = living(call, self.id())) call.world().set_angle(*entity, angle);
 }
 
 /// Charges for looking at each of the entity's colliders. Null if it has despawned.
@@ -161,8 +163,7 @@ constexpr Property kEntityProperties[] = {
     {"drifting", get_drifting},
     {"mass", get_property<&BodyProperties::mass>},
     {"position", get_motion<&BodyProperties::position, &Physics::position>, set_position},
-    {"angle", get_motion<&BodyProperties::angle, &Physics::angle>,
-     set_motion<&Call::real, &Physics::angle, &Physics::set_angle>},
+    {"angle", get_motion<&BodyProperties::angle, &Physics::angle>, set_angle},
     {"velocity", get_motion<&BodyProperties::velocity, &Physics::velocity>,
      set_velocity<&Call::bounded_vector, &Physics::velocity, &Physics::set_velocity>},
     {"angular_velocity", get_motion<&BodyProperties::angular_velocity, &Physics::angular_velocity>,
@@ -176,6 +177,8 @@ constexpr Property kEntityProperties[] = {
     {"vars", [](Call& c, Handle self) { return c.push(Kind::kEntityVars, self.id()); },
      set_entity_vars},
     {"owner", get_owner, set_owner},
+    {"parent",
+     [](Call& c, Handle self) { return c.push(Kind::kEntity, c.entity(self.id()).parent); }},
     {"visible_to", get_visible_to, set_visible_to},
     {"input", [](Call& c, Handle self) { return c.push(Kind::kEntityInput, self.id()); },
      set_input},
@@ -247,12 +250,42 @@ int entity_joints(Call& call) {
                                                    : std::vector<JointId>{});
 }
 
+int entity_attach(Call& call) {
+  World& world = call.world();
+  const Entity* child = living_self(call);
+  const Entity* parent = living(call, call.id(2, Kind::kEntity));
+  const auto offset = call.has_arg(3) ? std::optional(call.bounded_vector(3)) : std::nullopt;
+  call.charge(cost::kSpawn);
+  if (child == nullptr) return 0;
+  if (parent == nullptr) return world.detach(*child), 0;  // as if it had despawned just afterwards
+  if (const auto error = world.attach_error(*child, *parent)) {
+    throw ApiError("cannot attach: " + *error);
+  }
+  world.attach(*child, *parent, offset);
+  return 0;
+}
+
+int entity_detach(Call& call) {
+  call.charge(cost::kQuery);
+  if (const Entity* entity = living_self(call)) call.world().detach(*entity);
+  return 0;
+}
+
+int entity_children(Call& call) {
+  const Entity* entity = living_self(call);
+  return call.push(Kind::kEntity, entity != nullptr ? call.world().physics().children(entity->body)
+                                                    : std::vector<EntityId>{});
+}
+
 int entity_send(Call& call) { return send_signal(call, call.id(1, Kind::kEntity)), 0; }
 
 constexpr Function kEntityMethods[] = {
+    {"attach", protect<entity_attach>},
+    {"children", protect<entity_children>},
     {"collider", protect<entity_collider>},
     {"colliders", protect<entity_colliders>},
     {"despawn", protect<entity_despawn>},
+    {"detach", protect<entity_detach>},
     {"distance", protect<entity_distance>},
     {"force", protect<entity_push<&Physics::apply_force>>},
     {"has_tag", protect<entity_has_tag>},
