@@ -10,6 +10,7 @@
 #include "sim/state/binary_archive.h"
 #include "sim/state/listing_archive.h"
 #include "sim/world/world_mark.h"
+#include "sim/world/world_patch.h"
 
 namespace tickbox {
 namespace {
@@ -177,6 +178,17 @@ void Simulation::rewind(const Mark& mark) {
   parts_->machines.rewind(mark.image_->timers);
   parts_->machines.scripts().clear_log();
   parts_->refusals.clear();
+}
+
+Simulation Simulation::empty(std::shared_ptr<const Game> game) {
+  return Simulation(std::make_unique<Parts>(std::move(game), 0, Value{}));
+}
+
+void Simulation::overwrite(const std::function<void(WorldPatch&)>& write) {
+  WorldPatch patch(parts_->world);
+  write(patch);
+  parts_->machines.rewind({});
+  if (!parts_->machines.resume()) throw BadSave("a machine's timers do not fit its state");
 }
 
 std::vector<StateDifference> differences(const Simulation& a, const Simulation& b) {

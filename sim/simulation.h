@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -25,6 +26,8 @@ namespace tickbox {
 
 /// Rises whenever the same game and commands would give other hashes.
 inline constexpr std::uint32_t kSimulationRevision = 3;
+
+class WorldPatch;
 
 /// A command that could not apply, and so changed nothing.
 struct Refusal {
@@ -103,6 +106,11 @@ class Simulation {
   /// Returns to the marked state, with no events. Marks can be used again, in any order. Throws
   /// std::invalid_argument if the mark is empty or of another simulation.
   void rewind(const Mark& mark);
+
+  /// A world with nothing in it, for a client to `overwrite` with the part that it sees.
+  static Simulation empty(std::shared_ptr<const Game> game);
+  /// Throws BadSave if the result is no state of this game.
+  void overwrite(const std::function<void(WorldPatch&)>& write);
 
   /// Every field whose value is not the same in both states.
   friend std::vector<StateDifference> differences(const Simulation& a, const Simulation& b);

@@ -1,7 +1,8 @@
 # The C API as objects, which the shared library and the WebAssembly module each link.
 add_library(tickbox_embed OBJECT
-  boundary.cpp default_environment.cpp game_api.cpp simulation_api.cpp step_lines.cpp)
-target_link_libraries(tickbox_embed PUBLIC tickbox_game tickbox_stream)
+  boundary.cpp client_api.cpp client_view.cpp
+  default_environment.cpp game_api.cpp simulation_api.cpp step_lines.cpp)
+target_link_libraries(tickbox_embed PUBLIC tickbox_client)
 target_include_directories(tickbox_embed PUBLIC include)
 target_compile_definitions(tickbox_embed PRIVATE TICKBOX_EXPORTS TICKBOX_VERSION="${PROJECT_VERSION}")
 

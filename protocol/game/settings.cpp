@@ -84,6 +84,10 @@ const FieldTable<Game>& game_table() {
       {"sleep", [](F f, Game& g) { g.sleep = f.boolean(); }},
       {"seed", [](F f, Game& g) { g.seed = std::uint64_t(f.integer(0, kMaxSeed)); }},
       {"spectators", read_spectators},
+      {"prediction",
+       [](F f, Game& g) {
+         g.prediction = Prediction(f.choice(kPredictionNames, "level of prediction"));
+       }},
       {"rewind", [](F f, Game& g) { g.rewind = f.number(0, kMaxRewindSeconds); }},
       {"layers", read_layer_list},
       {"inputs", read_input_list},

@@ -73,21 +73,6 @@ DoCommand read_do(const Field& line) {
   return {line.required("lua").lines()};
 }
 
-void write_changes(JsonWriter& json, const InputCommand& input, const Game& game) {
-  json.key("input").begin_object();
-  for (const InputChange& change : input.changes) {
-    const InputDef& def = game.inputs[change.input];
-    json.key(def.name);
-    switch (def.kind) {
-      case InputKind::kButton: json.value(change.value.x != 0); break;
-      case InputKind::kAxis: json.value(change.value.x); break;
-      default: json.value(change.value);
-    }
-  }
-  json.end_object();
-  if (input.seen) json.field("seen", *input.seen);
-}
-
 }  // namespace
 
 Vec2 axis_input(double number) { return {input_number(std::clamp(number, -1.0, 1.0)), 0}; }
@@ -126,6 +111,21 @@ TimedCommand read_command(const Field& line, const Game& game) {
   return at_its_tick(read_do(line));
 }
 
+void write_input_members(JsonWriter& json, const InputCommand& input, const Game& game) {
+  json.key("input").begin_object();
+  for (const InputChange& change : input.changes) {
+    const InputDef& def = game.inputs[change.input];
+    json.key(def.name);
+    switch (def.kind) {
+      case InputKind::kButton: json.value(change.value.x != 0); break;
+      case InputKind::kAxis: json.value(change.value.x); break;
+      default: json.value(change.value);
+    }
+  }
+  json.end_object();
+  if (input.seen) json.field("seen", *input.seen);
+}
+
 void write_command(JsonWriter& json, Tick tick, const Command& command, const Game& game) {
   json.field("type", kCommandTypes[command.index()]).field("tick", tick);
   if (const auto* script = std::get_if<DoCommand>(&command)) {
@@ -134,7 +134,7 @@ void write_command(JsonWriter& json, Tick tick, const Command& command, const Ga
   }
   json.field("player", player_of(command));
   if (const auto* input = std::get_if<InputCommand>(&command)) {
-    write_changes(json, *input, game);
+    write_input_members(json, *input, game);
   } else if (const auto* join = std::get_if<JoinCommand>(&command)) {
     if (!join->name.empty()) json.field("name", join->name);
     const auto* vars = join->vars.as<Value::Object>();

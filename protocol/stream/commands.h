@@ -30,6 +30,8 @@ std::vector<InputChange> read_input_changes(const Field& input, const Game& game
 /// Reads one line of an input log. Throws FieldError.
 TimedCommand read_command(const Field& line, const Game& game);
 
+/// Writes `input`, and `seen` if it has one.
+void write_input_members(JsonWriter& json, const InputCommand& input, const Game& game);
 /// Writes a command's members, into an object that the caller opens and closes.
 void write_command(JsonWriter& json, Tick tick, const Command& command, const Game& game);
 

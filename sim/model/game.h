@@ -60,6 +60,10 @@ struct PlayersDef {
   std::optional<BotsDef> bots;
 };
 
+/// How much of the game a client is given, and so foresees.
+enum class Prediction : std::uint8_t { kController, kOwn, kWorld };
+inline constexpr std::string_view kPredictionNames[] = {"controller", "own", "world"};
+
 /// A game, checked and with every name resolved. Rooms share one and never change it.
 struct Game {
   std::string name;
@@ -71,6 +75,7 @@ struct Game {
   std::optional<std::uint64_t> seed;
   bool open_to_spectators = false;  // even if it hides entities from players
   double rewind = 0;                // seconds into the past at which a rule may cast a ray
+  Prediction prediction = Prediction::kController;
   std::vector<LayerDef> layers;
   std::vector<InputDef> inputs;  // in the order of their names
   PlayersDef players;

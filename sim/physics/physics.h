@@ -47,6 +47,7 @@ struct QueryScope {
   std::optional<std::span<const PosedBody>> moving;
 };
 
+struct Joint;
 struct PhysicsMark;
 
 /// Bodies, their contacts and their joints. Every number given to it must be finite.
@@ -57,8 +58,8 @@ class Physics {
   Physics& operator=(Physics&&) noexcept;
   ~Physics();
 
-  /// Ids must rise from call to call. Queries see the body at once. Throws LimitExceeded, having
-  /// changed nothing, once every serial has been used.
+  /// No other body may have, or have had, that id. Queries see the body at once. Throws
+  /// LimitExceeded, having changed nothing, once every serial has been used.
   BodyHandle create(EntityId entity, const BodyDef& def);
   /// Also destroys the body's joints. The next step reports the end of its collisions.
   void destroy(BodyHandle body);
@@ -153,6 +154,17 @@ class Physics {
                                 const QueryScope& scope) const;
   /// The living entities with which a collision has begun and not ended, in id order.
   std::vector<EntityId> touching(BodyHandle body) const;
+
+  // For copying a part of one world into another: physics_copy.cpp.
+
+  /// The body as it is now, but with the kind that it has when it is not attached.
+  BodyDef definition(BodyHandle body) const;
+  /// In id order.
+  std::vector<Joint> joints() const;
+  /// Makes a joint with that one's id, definition and starting angle.
+  void copy_joint(BodyHandle a, BodyHandle b, const Joint& joint);
+  /// Drops the contacts of destroyed bodies, with no events, so that their ids can be used again.
+  void forget_destroyed();
 
   struct Listed {
     EntityId entity = 0;

@@ -23,31 +23,14 @@ void walk_counters(Walker& walker, PhysicsState& state) {
   if (walker.version() >= 2) walker.field("sensors_changed", state.sensors_changed);
 }
 
-/// No definition has a number above kMaxMagnitude. A larger one would overflow a shape's area and
-/// bounds.
-bool has_sane_size(const ColliderDef& collider) {
-  const auto sane = [](Vec2 v) { return std::max(std::abs(v.x), std::abs(v.y)) <= kMaxMagnitude; };
-  return sane(collider.size) && sane(collider.offset) && sane(collider.one_way) &&
-         sane(collider.surface_velocity) && collider.name.size() <= kMaxColliderNameBytes &&
-         sane({collider.radius, collider.density}) &&
-         sane({collider.friction, collider.restitution}) &&
-         std::all_of(collider.points.begin(), collider.points.end(), sane);
-}
-
 void walk_shape(Archive& archive, SavedShape& compound) {
   std::vector<ColliderDef> colliders;
   if (compound.colliders) colliders = *compound.colliders;
   archive.field("scale", compound.scale);
   if (archive.version() >= 2) archive.field("mirrored", compound.mirrored);
-  walk(archive, colliders);
+  walk_colliders(archive, colliders);
   if (!archive.restoring()) return;
-
   archive.require(compound.scale > 0 && compound.scale <= kMaxScale, "a scale is out of range");
-  for (ColliderDef& collider : colliders) {
-    archive.require(has_sane_size(collider) && !prepare_shape(collider) && collider.friction >= 0 &&
-                        collider.density >= 0,
-                    "a collider is not valid");
-  }
   compound.colliders = std::make_shared<const std::vector<ColliderDef>>(std::move(colliders));
 }
 

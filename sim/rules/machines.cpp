@@ -32,7 +32,7 @@ bool Machines::resume() {
   if (world_.match().ending) return true;  // it may have ended halfway between two states
   const auto fits = [this](const MachineState& machine) {
     const CompiledState& state = compiled_[machine.machine][machine.state];
-    return !state.def->initial && machine.due.size() == state.timer_count();
+    return machine.inert || (!state.def->initial && machine.due.size() == state.timer_count());
   };
   for (const Entity* actor : world_.actors()) {
     if (!actor->machine) continue;
@@ -56,7 +56,7 @@ void Machines::rewind(const TimerQueue& timers) {
 /// In a pause, the timers of the states that enclose the paused ones stand still.
 void Machines::begin_tick() {
   reset_budgets();
-  if (world_.simulating()) return;
+  if (world_.simulating() || world_.match().machine->inert) return;
   const Subject match{nullptr, *world_.match().machine};
   for (const auto* state = &state_of(match, match.machine.state); state != nullptr;
        state = parent_of(match, *state)) {
@@ -178,6 +178,7 @@ bool Machines::try_rule(const CompiledRule& rule, Subject subject, const Trigger
 
 void Machines::deliver(Subject subject, const TriggerContext& context) {
   if ((state_of(subject, subject.machine.state).triggers & bit_of(context.trigger)) == 0) return;
+  if (subject.machine.inert) return;
   world_.set_instigator(context.instigator);
   try_rules(subject, context);
   world_.set_instigator(0);
@@ -210,6 +211,7 @@ void Machines::deliver_to_bot(const Entity& entity, const TriggerContext& contex
 }
 
 void Machines::run_timers(Subject subject) {
+  if (subject.machine.inert) return;
   const Tick tick = now(subject);
   for (const auto* state = &state_of(subject, subject.machine.state); state != nullptr;
        state = parent_of(subject, *state)) {
@@ -228,6 +230,7 @@ void Machines::run_timers(Subject subject) {
 }
 
 Tick Machines::next_wakeup(const Entity& entity) const {
+  if (entity.machine->inert) return kNever;
   return std::max(entity.machine->first_due(), world_.clock() + 1);
 }
 

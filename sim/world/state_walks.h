@@ -80,6 +80,7 @@ void walk_machine(Walker& walker, MachineState& machine, const Game& game) {
   walk_list(walker, "timers", machine.due, [&](Tick& due) { walk_deadline(walker, "timer", due); });
   if (walker.version() < 2) return;
 
+  if constexpr (std::is_base_of_v<UncheckedWalker, Walker>) walker.field("inert", machine.inert);
   std::vector<StateIndex>& resume_at = machine.resume_at;
   walk_list(walker, "history", resume_at, [&](StateIndex& at) { walker.field("history", at); });
   if constexpr (kReadsNames<Walker>) {

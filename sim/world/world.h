@@ -233,6 +233,8 @@ class World {
   void rewind(const WorldMark& mark);
 
  private:
+  friend class WorldPatch;
+
   /// Two entities, then the index of a collider of each.
   using ColliderPair = std::array<std::uint32_t, 4>;
 
@@ -252,6 +254,7 @@ class World {
   void create_named_joints(const Entity& entity);
   void update_index();
   void erase_despawned();
+  void erase_entity(Entity& entity);
 
   /// Everything of a join but the announcement and the entity.
   Player& seat_player(PlayerId id, std::string name, const Value& vars);

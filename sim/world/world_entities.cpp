@@ -260,11 +260,15 @@ void World::erase_despawned() {
   std::erase_if(edited_, has_expired);
   std::erase_if(despawned_, [&](Entity* entity) {
     if (!has_expired(entity)) return false;
-    totals_.remove(entity->hash_cache);
-    entity_images_.erase(entity->id);
-    entities_.erase(entity->id);
+    erase_entity(*entity);
     return true;
   });
+}
+
+void World::erase_entity(Entity& entity) {
+  totals_.remove(entity.hash_cache);
+  entity_images_.erase(entity.id);
+  entities_.erase(entity.id);
 }
 
 }  // namespace tickbox

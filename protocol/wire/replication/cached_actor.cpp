@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "protocol/stream/description.h"
 #include "protocol/stream/snapshot.h"
-#include "protocol/wire/replication/description.h"
 
 namespace tickbox {
 namespace {

@@ -4,9 +4,9 @@
 #include <iterator>
 #include <limits>
 
+#include "protocol/stream/description.h"
 #include "protocol/stream/snapshot.h"
 #include "protocol/stream/tiles.h"
-#include "protocol/wire/replication/description.h"
 
 namespace tickbox {
 namespace {

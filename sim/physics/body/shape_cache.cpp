@@ -1,6 +1,32 @@
 #include "sim/physics/body/shape_cache.h"
 
+#include "sim/model/reading/field.h"
+
 namespace tickbox {
+namespace {
+
+/// No definition has a number above kMaxMagnitude. A larger one would overflow a shape's area and
+/// bounds.
+bool has_sane_size(const ColliderDef& collider) {
+  const auto sane = [](Vec2 v) { return std::max(std::abs(v.x), std::abs(v.y)) <= kMaxMagnitude; };
+  return sane(collider.size) && sane(collider.offset) && sane(collider.one_way) &&
+         sane(collider.surface_velocity) && collider.name.size() <= kMaxColliderNameBytes &&
+         sane({collider.radius, collider.density}) &&
+         sane({collider.friction, collider.restitution}) &&
+         std::all_of(collider.points.begin(), collider.points.end(), sane);
+}
+
+}  // namespace
+
+void walk_colliders(Archive& archive, std::vector<ColliderDef>& colliders) {
+  walk(archive, colliders);
+  if (!archive.restoring()) return;
+  for (ColliderDef& collider : colliders) {
+    archive.require(has_sane_size(collider) && !prepare_shape(collider) && collider.friction >= 0 &&
+                        collider.density >= 0,
+                    "a collider is not valid");
+  }
+}
 
 ShapeCache::Key ShapeCache::key_of(const Colliders& colliders, float scale, bool mirrored) {
   return {reinterpret_cast<std::uintptr_t>(colliders.get()), mirrored ? -scale : scale};

@@ -31,6 +31,9 @@ class ShapeCache {
   PooledMap<Key, SharedShape> shapes_;
 };
 
+/// Also checks restored colliders, and prepares their shapes.
+void walk_colliders(Archive& archive, std::vector<ColliderDef>& colliders);
+
 template <class Walker>
 void walk(Walker& walker, std::vector<ColliderDef>& colliders) {
   walk_list(walker, "colliders", colliders, [&](ColliderDef& collider) {

@@ -35,6 +35,22 @@ JointId Joints::create(const Bodies& bodies, Slot a, Slot b, const JointDef& def
   return joint.id;
 }
 
+void Joints::copy(const Bodies& bodies, Slot a, Slot b, const Joint& original) {
+  Joint joint = original;
+  joint.a = a;
+  joint.b = b;
+  joint.angle = wrap_angle(bodies.motion[b].angle - bodies.motion[a].angle - joint.start_angle);
+  joint.digest = 0;
+  last_id_ = std::max(last_id_, joint.id);
+  update_digest(insert(joint));
+}
+
+std::vector<Joint> Joints::all() const {
+  std::vector<Joint> listed;
+  for (const auto& [id, joint] : joints_) listed.push_back(joint);
+  return listed;
+}
+
 Joint& Joints::insert(const Joint& joint) {
   Joint& kept = joints_[joint.id] = joint;
   by_body_.resize(std::max<std::size_t>(by_body_.size(), std::max(joint.a, joint.b) + 1));

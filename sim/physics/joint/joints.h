@@ -21,6 +21,8 @@ class Joints {
 
   /// The caller wakes the bodies of a joint that it makes, tunes or destroys.
   JointId create(const Bodies& bodies, Slot a, Slot b, const JointDef& def);
+  /// Takes the id, which must be free, and the definition and starting angle of another's joint.
+  void copy(const Bodies& bodies, Slot a, Slot b, const Joint& original);
   void tune(const Bodies& bodies, JointId id, const JointDef& def);
   void destroy(JointId id);
   void destroy_all_of(Slot body);
@@ -30,6 +32,8 @@ class Joints {
   std::size_t awake_count() const { return solvers_.size(); }
   bool empty() const { return joints_.empty(); }
   const Joint* find(JointId id) const;
+  /// In id order.
+  std::vector<Joint> all() const;
   /// Returns the body's joints in id order.
   std::span<Joint* const> of(Slot body) const {
     return body < by_body_.size() ? by_body_[body] : std::span<Joint* const>{};

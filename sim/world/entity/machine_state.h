@@ -22,10 +22,14 @@ struct MachineState {
   std::vector<Tick> due;
   /// By state: where one with a history resumes, or 0. It is empty until such a state is left.
   std::vector<StateIndex> resume_at = {};
+  /// In a client's replica: it is the server's to run. This is not saved or hashed.
+  bool inert = false;
 
   Tick first_due() const {
     return due.empty() ? kNever : *std::min_element(due.begin(), due.end());
   }
+
+  friend bool operator==(const MachineState&, const MachineState&) = default;
 };
 
 /// Goes down from `state` to one that has no children, by history or else by `initial`.

@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "protocol/json/parse.h"
+#include "protocol/stream/description.h"
 #include "protocol/stream/snapshot.h"
-#include "protocol/wire/replication/description.h"
 #include "sim/model/reading/field.h"
 #include "tests/server/virtual/invariant.h"
 

@@ -1,4 +1,4 @@
-#include "protocol/wire/replication/description.h"
+#include "protocol/stream/description.h"
 
 #include "protocol/stream/snapshot.h"
 

@@ -1,0 +1,167 @@
+#include "protocol/client/mirror.h"
+
+#include <array>
+
+#include "protocol/client/members.h"
+#include "protocol/io/hex.h"
+#include "protocol/stream/commands.h"
+
+namespace tickbox::client {
+namespace {
+
+constexpr std::string_view kMotionKeys[] = {"position", "angle", "velocity", "angular_velocity"};
+constexpr std::string_view kDescriptionKeys[] = {
+    "body",           "colliders",       "scenery",       "tags",
+    "machine",        "controller",      "mass",          "fixed_rotation",
+    "linear_damping", "angular_damping", "gravity_scale", "step_height"};
+
+bool is_among(std::span<const std::string_view> keys, std::string_view key) {
+  return std::ranges::find(keys, key) != keys.end();
+}
+
+Pose read_pose(const Field& record, std::string_view pair_key, std::string_view angle_key) {
+  const std::optional<Field> pair = record.find(pair_key);
+  if (!pair) return {};
+  if (pair->list().size() != 2) pair->expected("[x, y]");
+  return {pair->item(0).number(), pair->item(1).number(), record.required(angle_key).number()};
+}
+
+Value without_exact(Value object) {
+  object.erase("exact");
+  return object;
+}
+
+Bodies bodies_of(const Mirror::Records& records) {
+  Bodies bodies;
+  bodies.reserve(records.size());
+  for (const auto& [id, record] : records) bodies.push_back(record.body);
+  return bodies;
+}
+
+}  // namespace
+
+StatePtr Mirror::apply(const Field& snapshot) {
+  if (++snapshots_ == 1 || snapshot.find("keyframe")) {
+    snapshot.required("keyframe");
+    snapshot.required("match");
+    snapshot.required("players");
+    actors_.clear();
+    scenery_.clear();
+    joints_.clear();
+    scenery_changed_ = snapshots_;
+  }
+  state_.tick = snapshot.required("tick").integer(0, kMaxTick);
+  state_.hash = from_hex(snapshot.required("hash").text());
+  const std::optional<Field> clock = snapshot.find("clock");
+  clock_ = clock ? clock->integer(0, kMaxTick) : state_.tick;
+  if (const auto match = snapshot.find("match")) read_match(*match);
+  if (const auto players = snapshot.find("players")) read_players(*players);
+  if (const auto joints = snapshot.find("joints")) joints_ = joints->text();
+  if (tiles_.apply(snapshot)) update(state_.tiles, tiles_.to_json());
+
+  if (const auto removed = snapshot.find("removed")) {
+    removed->each_item([this](const Field& id) { take(read_id(id)); });
+  }
+  const Field records = snapshot.required("entities");
+  if (lists_all_) {
+    std::vector<EntityId> listed;
+    records.each_item([&](const Field& record) { listed.push_back(id_or_none(record, "id")); });
+    std::erase_if(actors_, [&](const auto& actor) {
+      return !std::ranges::binary_search(listed, actor.first);
+    });
+  }
+  records.each_item([this](const Field& record) { read_record(record); });
+  if (const auto rows = snapshot.find("moving")) {
+    rows->each_item([this](const Field& row) { read_row(row); });
+  }
+  list_bodies();
+  return std::make_shared<const State>(state_);
+}
+
+void Mirror::read_match(const Field& match) {
+  match.object();
+  match_ = match.value();
+  update(state_.match, to_json(without_exact(match_)));
+}
+
+void Mirror::read_players(const Field& players) {
+  Value::List shown;
+  state_.own = 0;
+  players.each_item([&](const Field& player) {
+    if (read_id(player.required("id")) == player_) state_.own = id_or_none(player, "entity");
+    shown.push_back(without_exact(player.value()));
+  });
+  players_ = players.value();
+  update(state_.players, to_json(std::move(shown)));
+}
+
+Mirror::Record Mirror::take(EntityId id) {
+  auto node = actors_.extract(id);
+  if (!node && (node = scenery_.extract(id))) scenery_changed_ = snapshots_;
+  return node ? std::move(node.mapped()) : Record{};
+}
+
+void Mirror::read_record(const Field& fields) {
+  const EntityId id = read_id(fields.required("id"));
+  Record record = take(id);
+  Value::Object status;
+  Value::Object description;
+  for (const Member& member : fields.object()) {
+    if (member.key == "exact" || is_among(kMotionKeys, member.key)) continue;
+    (is_among(kDescriptionKeys, member.key) ? description : status).push_back(member);
+  }
+
+  Body& body = record.body;
+  if (fields.find("body") || !body.description) {
+    body.is_static = fields.required("body").text() == "static";
+    record.description = std::move(description);
+    if (update(body.description, to_json(record.description))) record.changed = snapshots_;
+  }
+  if (Value fresh = std::move(status); fresh != record.status) {
+    record.status = std::move(fresh);
+    update(body.status, to_json(record.status));
+    record.changed = snapshots_;
+  }
+  if (const auto exact = fields.find("exact"); exact && exact->text() != record.exact) {
+    record.exact = exact->text();
+    record.changed = snapshots_;
+  }
+  body.id = id;
+  body.teleports = id_or_none(fields, "teleports");
+  body.pose = read_pose(fields, "position", "angle");
+  body.velocity = read_pose(fields, "velocity", "angular_velocity");
+  record.row.reset();
+
+  const bool is_scenery = record.description.find("scenery") != nullptr;
+  if (is_scenery) scenery_changed_ = snapshots_;
+  (is_scenery ? scenery_ : actors_).emplace(id, std::move(record));
+}
+
+void Mirror::read_row(const Field& row) {
+  std::array<double, 8> numbers{};
+  for (std::size_t i = 0; i < std::min(numbers.size(), row.list().size()); ++i) {
+    numbers[i] = row.item(i).number();
+  }
+  const auto [id, x, y, vx, vy, angle, spin, age] = numbers;
+  const auto found = actors_.find(row.list().empty() ? 0 : read_id(row.item(0)));
+  if (found == actors_.end()) row.fail("is of an entity that was never described");
+  found->second.row = {state_.tick - static_cast<Tick>(age), {x, y, angle}};
+  found->second.body.velocity = {vx, vy, spin};
+}
+
+void Mirror::list_bodies() {
+  for (auto& [id, record] : actors_) {
+    if (!record.row) continue;
+    const double seconds = static_cast<double>(state_.tick - record.row->tick) / tick_rate_;
+    const Pose& from = record.row->pose;
+    const Pose& velocity = record.body.velocity;
+    record.body.pose = {from.x + velocity.x * seconds, from.y + velocity.y * seconds,
+                        from.angle + velocity.angle * seconds};
+  }
+  state_.bodies = bodies_of(actors_);
+  if (scenery_changed_ == snapshots_) {
+    state_.scenery = std::make_shared<const Bodies>(bodies_of(scenery_));
+  }
+}
+
+}  // namespace tickbox::client

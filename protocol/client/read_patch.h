@@ -1,0 +1,25 @@
+#pragma once
+
+// Turns what snapshots say into what a replica is overwritten with. All throw FieldError,
+// InputError or BadSave.
+
+#include "protocol/client/mirror.h"
+#include "sim/world/world_patch.h"
+
+namespace tickbox::client {
+
+/// Static, or kinematic and nobody's.
+bool is_immovable(const Mirror::Record& record);
+
+void read_description(const Mirror::Record& record, const Game& game, EntityPatch& patch);
+/// Only the controllers of `player`, whose inputs are known, are left enabled.
+void read_status(const Mirror::Record& record, const Game& game, PlayerId player,
+                 EntityPatch& patch);
+void read_motion(const Body& body, BodyDef& def);
+
+Match read_match(const Value& match, const Game& game);
+/// `held` are the inputs of `player`.
+std::vector<Player> read_players(const Value& players, const Game& game, PlayerId player,
+                                 std::span<const InputChange> held);
+
+}  // namespace tickbox::client

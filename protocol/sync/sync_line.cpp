@@ -1,0 +1,66 @@
+#include "protocol/sync/sync_line.h"
+
+#include "protocol/io/base64.h"
+#include "protocol/io/compression.h"
+#include "protocol/io/hex.h"
+#include "protocol/json/writer.h"
+#include "protocol/recording/lines.h"
+#include "protocol/sync/rules.h"
+
+namespace tickbox {
+namespace {
+
+constexpr std::size_t kMaxStateBytes = std::size_t{1} << 30;
+
+}  // namespace
+
+std::string sync_members(const LoadedGame& game) {
+  std::string members;
+  JsonWriter json(members);
+  if (game.game->prediction == Prediction::kOwn) json.field("rules", pack_rules(*game.game));
+  if (game.game->prediction == Prediction::kWorld) {
+    json.field("game", game.files->main).field("files", embed_files(*game.files));
+  }
+  return members;
+}
+
+void write_sync_line(std::string& out, Prediction level, std::string_view members,
+                     const Simulation& simulation, const std::optional<HashKey>& hash_key) {
+  JsonWriter json(out);
+  json.begin_line("sync").field("prediction", kPredictionNames[static_cast<std::size_t>(level)]);
+  if (!members.empty()) json.raw(members);
+  if (level == Prediction::kWorld) {
+    json.field("tick", simulation.tick()).key("hash").hash(simulation.hash());
+    if (hash_key)
+      json.key("hash_key").begin_list().hash(hash_key->low).hash(hash_key->high).end_list();
+    json.field("state", to_base64(zstd_compress(simulation.save())));
+  }
+  json.end_line();
+}
+
+Prediction read_sync_level(const Field& line) {
+  return static_cast<Prediction>(
+      line.required("prediction").choice(kPredictionNames, "prediction"));
+}
+
+std::shared_ptr<const Game> read_sync_game(const Field& line) {
+  const std::optional<Field> files = line.find("files");
+  if (!files) return nullptr;
+  return load_game_files(read_embedded_files(line.required("game"), *files)).game;
+}
+
+Simulation read_sync_state(const Field& line, std::shared_ptr<const Game> game) {
+  const std::string packed = from_base64(line.required("state").text());
+  Simulation simulation =
+      Simulation::restore(std::move(game), decompress(Compression::kZstd, packed, kMaxStateBytes));
+  if (const std::optional<Field> key = line.find("hash_key")) {
+    if (key->list().size() != 2) key->expected("two halves");
+    simulation.set_hash_key(HashKey{from_hex(key->item(0).text()), from_hex(key->item(1).text())});
+  }
+  if (simulation.hash() != from_hex(line.required("hash").text())) {
+    throw BadSave("it does not come to the server's hash");
+  }
+  return simulation;
+}
+
+}  // namespace tickbox

@@ -1,0 +1,30 @@
+#pragma once
+
+// The line with which a server starts a client at a level of prediction, after its welcome or when
+// it asks. At `controller` and `own` a keyframe follows.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/game/load.h"
+#include "sim/model/reading/field.h"
+#include "sim/simulation.h"
+
+namespace tickbox {
+
+/// The members that hold as much of the game as its level gives away. They are the same for every
+/// client, and slow to make, so a server keeps them.
+std::string sync_members(const LoadedGame& game);
+
+/// `members` are those above. They may be empty for `controller`, or if the client has the game.
+void write_sync_line(std::string& out, Prediction level, std::string_view members,
+                     const Simulation& simulation, const std::optional<HashKey>& hash_key);
+
+Prediction read_sync_level(const Field& line);
+/// Of a `world` line. Null if the server took the client to have it.
+std::shared_ptr<const Game> read_sync_game(const Field& line);
+/// Of a `world` line. Throws BadSave unless it comes to the server's hash.
+Simulation read_sync_state(const Field& line, std::shared_ptr<const Game> game);
+
+}  // namespace tickbox
