@@ -26,11 +26,6 @@ Pose read_pose(const Field& record, std::string_view pair_key, std::string_view 
   return {pair->item(0).number(), pair->item(1).number(), record.required(angle_key).number()};
 }
 
-Value without_exact(Value object) {
-  object.erase("exact");
-  return object;
-}
-
 Bodies bodies_of(const Mirror::Records& records) {
   Bodies bodies;
   bodies.reserve(records.size());
@@ -47,16 +42,15 @@ StatePtr Mirror::apply(const Field& snapshot) {
     snapshot.required("players");
     actors_.clear();
     scenery_.clear();
-    joints_.clear();
+    exact_ = {};
     scenery_changed_ = snapshots_;
   }
   state_.tick = snapshot.required("tick").integer(0, kMaxTick);
   state_.hash = from_hex(snapshot.required("hash").text());
-  const std::optional<Field> clock = snapshot.find("clock");
-  clock_ = clock ? clock->integer(0, kMaxTick) : state_.tick;
-  if (const auto match = snapshot.find("match")) read_match(*match);
+  exact_.clock = state_.tick;
+  if (const auto exact = snapshot.find("exact")) read_exact(*exact);
+  if (const auto match = snapshot.find("match")) update(state_.match, to_json(match_ = match->value()));
   if (const auto players = snapshot.find("players")) read_players(*players);
-  if (const auto joints = snapshot.find("joints")) joints_ = joints->text();
   if (tiles_.apply(snapshot)) update(state_.tiles, tiles_.to_json());
 
   if (const auto removed = snapshot.find("removed")) {
@@ -78,21 +72,19 @@ StatePtr Mirror::apply(const Field& snapshot) {
   return std::make_shared<const State>(state_);
 }
 
-void Mirror::read_match(const Field& match) {
-  match.object();
-  match_ = match.value();
-  update(state_.match, to_json(without_exact(match_)));
+void Mirror::read_exact(const Field& exact) {
+  exact_.clock = exact.required("clock").integer(0, kMaxTick);
+  if (const auto match = exact.find("match")) exact_.match = match->text();
+  if (const auto players = exact.find("players")) exact_.players = players->text();
+  if (const auto joints = exact.find("joints")) exact_.joints = joints->text();
 }
 
 void Mirror::read_players(const Field& players) {
-  Value::List shown;
   state_.own = 0;
   players.each_item([&](const Field& player) {
     if (read_id(player.required("id")) == player_) state_.own = id_or_none(player, "entity");
-    shown.push_back(without_exact(player.value()));
   });
-  players_ = players.value();
-  update(state_.players, to_json(std::move(shown)));
+  update(state_.players, to_json(players_ = players.value()));
 }
 
 Mirror::Record Mirror::take(EntityId id) {

@@ -28,6 +28,14 @@ class Mirror {
   };
   using Records = std::map<EntityId, Record>;
 
+  /// The latest of each part of the snapshots' `exact`. The texts are empty but at the level `own`.
+  struct Exact {
+    Tick clock = 0;
+    std::string match;
+    std::string players;
+    std::string joints;
+  };
+
   /// `lists_all` is for the form `full`, which removes an entity by leaving it out.
   Mirror(int tick_rate, PlayerId player, bool lists_all)
       : tick_rate_(tick_rate), player_(player), lists_all_(lists_all) {}
@@ -41,14 +49,12 @@ class Mirror {
   const Records& scenery() const { return scenery_; }
   /// The `snapshots` at the last change of the scenery.
   std::uint64_t scenery_changed() const { return scenery_changed_; }
-  // These have their `exact` members.
   const Value& match() const { return match_; }
   const Value& players() const { return players_; }
-  const std::string& joints() const { return joints_; }
-  Tick clock() const { return clock_; }
+  const Exact& exact() const { return exact_; }
 
  private:
-  void read_match(const Field& match);
+  void read_exact(const Field& exact);
   void read_players(const Field& players);
   void read_record(const Field& fields);
   void read_row(const Field& row);
@@ -67,8 +73,7 @@ class Mirror {
   ChangedTiles tiles_;
   Value match_;
   Value players_;
-  std::string joints_;
-  Tick clock_ = 0;
+  Exact exact_;
 };
 
 }  // namespace tickbox::client

@@ -88,21 +88,19 @@ void read_motion(const Body& body, BodyDef& def) {
   def.angular_velocity = real(body.velocity.angle);
 }
 
-Match read_match(const Value& match, const Game& game) {
-  const Field fields(match, "match");
+Match read_match(const Mirror& mirror, const Game& game) {
+  const Field fields(mirror.match(), "match");
   Match read;
   read.score = any_number(fields.required("score"));
-  if (game.match_machine || fields.find("exact")) {
-    unpack_match(fields.required("exact").text(), game, read);
-  }
+  if (game.prediction == Prediction::kOwn) unpack_match(mirror.exact().match, game, read);
   if (read.machine) read.machine->inert = true;
   return read;
 }
 
-std::vector<Player> read_players(const Value& players, const Game& game, PlayerId player,
+std::vector<Player> read_players(const Mirror& mirror, const Game& game, PlayerId player,
                                  std::span<const InputChange> held) {
   std::vector<Player> read;
-  Field(players, "players").each_item([&](const Field& fields) {
+  Field(mirror.players(), "players").each_item([&](const Field& fields) {
     Player& each = read.emplace_back();
     each.id = read_id(fields.required("id"));
     each.name = text_or_empty(fields, "name");
@@ -111,7 +109,6 @@ std::vector<Player> read_players(const Value& players, const Game& game, PlayerI
     each.connected = !fields.find("connected") || flag(fields, "connected");
     if (const auto team = fields.find("team")) each.team = team->text();
     if (flag(fields, "bot")) each.bot.emplace();
-    if (const auto exact = fields.find("exact")) unpack_player(exact->text(), each);
 
     each.inputs.resize(game.inputs.size());
     if (each.id != player) return;
@@ -120,6 +117,7 @@ std::vector<Player> read_players(const Value& players, const Game& game, PlayerI
     }
     clear_presses(each.inputs);
   });
+  if (game.prediction == Prediction::kOwn) unpack_players(mirror.exact().players, read);
   return read;
 }
 

@@ -17,9 +17,9 @@ void read_status(const Mirror::Record& record, const Game& game, PlayerId player
                  EntityPatch& patch);
 void read_motion(const Body& body, BodyDef& def);
 
-Match read_match(const Value& match, const Game& game);
+Match read_match(const Mirror& mirror, const Game& game);
 /// `held` are the inputs of `player`.
-std::vector<Player> read_players(const Value& players, const Game& game, PlayerId player,
+std::vector<Player> read_players(const Mirror& mirror, const Game& game, PlayerId player,
                                  std::span<const InputChange> held);
 
 }  // namespace tickbox::client

@@ -27,10 +27,10 @@ const Entity& root_of(const World& world, const Entity& entity) {
 
 }  // namespace
 
-Replica::Replica(std::shared_ptr<const Game> game, PlayerId player, bool has_rules)
+Replica::Replica(std::shared_ptr<const Game> game, PlayerId player)
     : game_(std::move(game)),
       player_(player),
-      has_rules_(has_rules),
+      has_rules_(game_->prediction == Prediction::kOwn),
       rollback_(Simulation::empty(game_), player,
                 [this](const World& world, State& state, std::vector<Event>& events) {
                   annotate(world, state, events);
@@ -124,12 +124,12 @@ void Replica::overwrite(WorldPatch& patch, const Mirror& mirror, const InputLog&
   }
   for (const EntityPatch* each : patches) last_id_ = std::max(last_id_, each->id);
 
-  patch.set_time(mirror.tick(), mirror.clock());
-  patch.set_match(read_match(mirror.match(), *game_));
+  patch.set_time(mirror.tick(), mirror.exact().clock);
+  patch.set_match(read_match(mirror, *game_));
   patch.remove(stale);
   patch.set_entities(patches);
-  patch.set_joints(mirror.joints().empty() ? std::vector<Joint>{} : unpack_joints(mirror.joints()));
-  patch.set_players(read_players(mirror.players(), *game_, player_, inputs.held()));
+  patch.set_joints(has_rules_ ? unpack_joints(mirror.exact().joints) : std::vector<Joint>{});
+  patch.set_players(read_players(mirror, *game_, player_, inputs.held()));
   patch.finish(last_id_);
   scenery_version_ = mirror.scenery_changed();
   scenery_stamp_ = world.scenery_changed();

@@ -13,8 +13,8 @@ namespace tickbox::client {
 /// `own`. Only the machines of what the player foresees run in it.
 class Replica {
  public:
-  /// With no rules it holds only the player's entity and what nothing can push.
-  Replica(std::shared_ptr<const Game> game, PlayerId player, bool has_rules);
+  /// At the game's level `controller` it holds only the player's entity and what nothing can push.
+  Replica(std::shared_ptr<const Game> game, PlayerId player);
   Replica(const Replica&) = delete;
   Replica& operator=(const Replica&) = delete;
 

@@ -22,7 +22,7 @@ Session::Session(Welcome welcome, Options options, Memory& memory)
       arrival_clock_(welcome_.facts->tick_rate, RemoteClock::Stays::kBehind),
       input_clock_(welcome_.facts->tick_rate, RemoteClock::Stays::kAhead),
       presenter_(*welcome_.facts) {
-  if (level_ == Prediction::kController) start_replica(welcome_.facts);
+  if (level_ == Prediction::kController) start_replica(*welcome_.facts);
 }
 
 std::optional<Prediction> Session::level() const {
@@ -31,9 +31,10 @@ std::optional<Prediction> Session::level() const {
 
 Rollback* Session::rollback() { return replica_ ? &replica_->rollback() : world_.get(); }
 
-void Session::start_replica(std::shared_ptr<const Game> game) {
+void Session::start_replica(Game game) {
   const bool has_rules = level_ == Prediction::kOwn;
-  if (plays()) replica_ = std::make_unique<Replica>(std::move(game), welcome_.player, has_rules);
+  game.prediction = level_;
+  if (plays()) replica_ = std::make_unique<Replica>(std::make_shared<const Game>(std::move(game)), welcome_.player);
   mirror_.emplace(welcome_.facts->tick_rate, welcome_.player,
                   options_.full_snapshots && !has_rules);
 }
@@ -46,10 +47,10 @@ void Session::on_sync(const Field& line) {
   diverged_ = false;
   level_ = read_sync_level(line);
 
-  if (level_ == Prediction::kController) return start_replica(welcome_.facts);
+  if (level_ == Prediction::kController) return start_replica(*welcome_.facts);
   if (level_ == Prediction::kOwn) {
-    auto game = std::make_shared<Game>(*welcome_.facts);
-    unpack_rules(line.required("rules").text(), *game);
+    Game game = *welcome_.facts;
+    unpack_rules(line.required("rules").text(), game);
     return start_replica(std::move(game));
   }
   if (std::shared_ptr<const Game> game = read_sync_game(line)) {

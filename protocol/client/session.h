@@ -63,7 +63,7 @@ class Session {
  private:
   bool plays() const { return options_.predict && welcome_.player != 0 && welcome_.real_clock; }
   Rollback* rollback();
-  void start_replica(std::shared_ptr<const Game> game);
+  void start_replica(Game game);
   void add_state(StatePtr state, std::optional<Milliseconds> arrived);
   double past_tick(Milliseconds now);
   std::optional<double> present_tick(Milliseconds now);

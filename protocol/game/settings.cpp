@@ -122,6 +122,16 @@ void read_spawn_points(const Field& list, Game& game) {
   });
 }
 
+void read_view(const Field& field, Game& game) {
+  game.players.view = field.positive();
+  require_can_hide(field, game);
+}
+
+void read_sight_blockers(const Field& field, Game& game) {
+  game.players.sight_blockers = read_layers(field, game);
+  if (game.players.sight_blockers != 0) require_can_hide(field, game);
+}
+
 void read_stand_ins(const Field& fields, Game& game) {
   constexpr std::string_view kKeys[] = {"count", "machine"};
   fields.allow_only(kKeys);
@@ -138,8 +148,8 @@ const FieldTable<Game>& players_table() {
       {"prefab", [](F f, Game& g) { g.players.prefab = read_prefab_name(f, g).prefab; }},
       {"spawn_points", read_spawn_points},
       {"vars", [](F f, Game& g) { read_vars(f, g.players.vars); }},
-      {"view", [](F f, Game& g) { g.players.view = f.positive(); }},
-      {"sight_blockers", [](F f, Game& g) { g.players.sight_blockers = read_layers(f, g); }},
+      {"view", read_view},
+      {"sight_blockers", read_sight_blockers},
       {"bots", read_stand_ins},
   };
   return table;

@@ -79,20 +79,24 @@ std::string pack_match(const World& world) {
 }
 
 void unpack_match(std::string_view exact, const Game& game, Match& match) {
-  match.vars = {};
   unpack(exact, [&](Archive& archive) { walk_exact(archive, match, game); });
 }
 
-std::string pack_player(const Player& player) {
-  Player shown;
-  shown.vars = public_part(player.vars);
-  shown.seat = player.seat;
-  return pack([&](Archive& archive) { walk_exact(archive, shown); });
+std::string pack_players(std::span<const Player* const> players) {
+  return pack([&](Archive& archive) {
+    for (const Player* player : players) {
+      Player shown;
+      shown.vars = public_part(player->vars);
+      shown.seat = player->seat;
+      walk_exact(archive, shown);
+    }
+  });
 }
 
-void unpack_player(std::string_view exact, Player& player) {
-  player.vars = {};
-  unpack(exact, [&](Archive& archive) { walk_exact(archive, player); });
+void unpack_players(std::string_view exact, std::span<Player> players) {
+  unpack(exact, [&](Archive& archive) {
+    for (Player& player : players) walk_exact(archive, player);
+  });
 }
 
 std::string pack_joints(std::span<const Joint> joints) {

@@ -64,7 +64,7 @@ const FieldTable<EntityDraft>& entity_table() {
       {"machine",
        [](F f, D d) { d.def.machine = or_none(f, [&] { return read_machine_of(f, d.context); }); }},
       {"controller", read_controller_of},
-      {"visible_to", [](F f, D d) { d.def.visible_to = read_visibility(f); }},
+      {"visible_to", [](F f, D d) { d.def.visible_to = read_visibility(f, d.context.game); }},
       {"lifetime", [](F f, D d) { d.def.lifetime = or_none(f, [&] { return f.number(0); }); }},
       {"scope",
        [](F f, D d) { d.def.scope = or_none(f, [&] { return read_scope(f, d.context.game); }); }},
@@ -123,8 +123,15 @@ StateIndex read_scope(const Field& field, const Game& game) {
   return static_cast<StateIndex>(1 + field.choice(names, "match state"));
 }
 
-Visibility read_visibility(const Field& field) {
-  return static_cast<Visibility>(field.choice(kVisibilityNames, "visibility"));
+Visibility read_visibility(const Field& field, const Game& game) {
+  const auto visibility = static_cast<Visibility>(field.choice(kVisibilityNames, "visibility"));
+  if (visibility != Visibility::kAll) require_can_hide(field, game);
+  return visibility;
+}
+
+void require_can_hide(const Field& field, const Game& game) {
+  if (game.prediction != Prediction::kWorld) return;
+  field.fail(R"(can hide nothing, since "prediction": "world" gives clients the whole match; use "own")");
 }
 
 void read_vars(const Field& field, Value& vars) {

@@ -127,7 +127,7 @@ int get_visible_to(Call& call, Handle self) {
 
 void set_visible_to(Call& call, Handle self) {
   const Value name = to_value(call, kNewValue);
-  const Visibility visible_to = read_visibility(Field(name, "visible_to"));
+  const Visibility visible_to = read_visibility(Field(name, "visible_to"), call.host().game);
   const Entity* entity = living(call, self.id());
   if (entity != nullptr && entity->visible_to != visible_to) {
     call.world().edit(*entity).visible_to = visible_to;

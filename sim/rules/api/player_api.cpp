@@ -66,6 +66,7 @@ int get_view(Call& call, Handle self) {
 void set_view(Call& call, Handle self) {
   const auto view = call.has_arg(kNewValue) ? std::optional(call.real(kNewValue)) : std::nullopt;
   if (view && *view < 0) call.expected(kNewValue, "a radius or nil");
+  if (view) require_can_hide(Field(Value(double{*view}), "view"), call.host().game);
   call.world().edit(call.player(self.id())).view = view;
 }
 
