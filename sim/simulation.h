@@ -88,6 +88,7 @@ class Simulation {
   /// From now on `hash` is the world's hash under this key, if there is one. The key is not part of
   /// the state.
   void set_hash_key(std::optional<HashKey> key) { hash_key_ = key; }
+  const std::optional<HashKey>& hash_key() const { return hash_key_; }
   /// How many times a rule's Lua has been entered, for profiling. It is not part of the state.
   std::uint64_t script_calls() const;
   /// What the last step's rules spent, apart from those that messages set off.

@@ -8,6 +8,7 @@
 
 #include "protocol/client/rollback.h"
 #include "protocol/stream/events.h"
+#include "sim/model/reading/field.h"
 
 namespace tickbox::client {
 

@@ -49,7 +49,8 @@ StatePtr Mirror::apply(const Field& snapshot) {
   state_.hash = from_hex(snapshot.required("hash").text());
   exact_.clock = state_.tick;
   if (const auto exact = snapshot.find("exact")) read_exact(*exact);
-  if (const auto match = snapshot.find("match")) update(state_.match, to_json(match_ = match->value()));
+  if (const auto match = snapshot.find("match"))
+    update(state_.match, to_json(match_ = match->value()));
   if (const auto players = snapshot.find("players")) read_players(*players);
   if (tiles_.apply(snapshot)) update(state_.tiles, tiles_.to_json());
 
@@ -125,7 +126,10 @@ void Mirror::read_record(const Field& fields) {
   record.row.reset();
 
   const bool is_scenery = record.description.find("scenery") != nullptr;
-  if (is_scenery) scenery_changed_ = snapshots_;
+  if (is_scenery) {
+    record.exact.clear();
+    scenery_changed_ = snapshots_;
+  }
   (is_scenery ? scenery_ : actors_).emplace(id, std::move(record));
 }
 

@@ -34,7 +34,9 @@ Rollback* Session::rollback() { return replica_ ? &replica_->rollback() : world_
 void Session::start_replica(Game game) {
   const bool has_rules = level_ == Prediction::kOwn;
   game.prediction = level_;
-  if (plays()) replica_ = std::make_unique<Replica>(std::make_shared<const Game>(std::move(game)), welcome_.player);
+  if (plays())
+    replica_ =
+        std::make_unique<Replica>(std::make_shared<const Game>(std::move(game)), welcome_.player);
   mirror_.emplace(welcome_.facts->tick_rate, welcome_.player,
                   options_.full_snapshots && !has_rules);
 }

@@ -24,16 +24,24 @@ std::string sync_members(const LoadedGame& game) {
   return members;
 }
 
-void write_sync_line(std::string& out, Prediction level, std::string_view members,
-                     const Simulation& simulation, const std::optional<HashKey>& hash_key) {
+std::string sync_state_members(const Simulation& simulation) {
+  std::string members;
+  JsonWriter json(members);
+  json.field("tick", simulation.tick()).key("hash").hash(simulation.hash());
+  // The key hides nothing from who has the whole state.
+  if (const std::optional<HashKey>& key = simulation.hash_key()) {
+    json.key("hash_key").begin_list().hash(key->low).hash(key->high).end_list();
+  }
+  json.field("state", to_base64(zstd_compress(simulation.save())));
+  return members;
+}
+
+void write_sync_line(std::string& out, Prediction level, std::string_view game_members,
+                     std::string_view state_members) {
   JsonWriter json(out);
   json.begin_line("sync").field("prediction", kPredictionNames[static_cast<std::size_t>(level)]);
-  if (!members.empty()) json.raw(members);
-  if (level == Prediction::kWorld) {
-    json.field("tick", simulation.tick()).key("hash").hash(simulation.hash());
-    if (hash_key)
-      json.key("hash_key").begin_list().hash(hash_key->low).hash(hash_key->high).end_list();
-    json.field("state", to_base64(zstd_compress(simulation.save())));
+  for (const std::string_view members : {game_members, state_members}) {
+    if (!members.empty()) json.raw(members);
   }
   json.end_line();
 }

@@ -3,7 +3,6 @@
 // The line with which a server starts a client at a level of prediction, after its welcome or when
 // it asks. At `controller` and `own` a keyframe follows.
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,9 +16,12 @@ namespace tickbox {
 /// client, and slow to make, so a server keeps them.
 std::string sync_members(const LoadedGame& game);
 
-/// `members` are those above. They may be empty for `controller`, or if the client has the game.
-void write_sync_line(std::string& out, Prediction level, std::string_view members,
-                     const Simulation& simulation, const std::optional<HashKey>& hash_key);
+/// The members that hold the match, for `world`.
+std::string sync_state_members(const Simulation& simulation);
+
+/// Either of the two kinds of members may be empty.
+void write_sync_line(std::string& out, Prediction level, std::string_view game_members,
+                     std::string_view state_members);
 
 Prediction read_sync_level(const Field& line);
 /// Of a `world` line. Null if the server took the client to have it.

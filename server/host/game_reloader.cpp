@@ -36,8 +36,8 @@ void GameReloader::reload(const Source& source) {
     const auto game =
         std::make_shared<const LoadedGame>(reload_game_file(source.path, source.name));
     lobby_.add_game(game);
-    write_log(LogLevel::kInfo,
-              "reloaded " + source.name + ": new rooms get version " + lobby_.version_of(*game));
+    write_log(LogLevel::kInfo, "reloaded " + source.name + ": new rooms get version " +
+                                   lobby_.edition_of(*game)->version);
   } catch (const std::exception& error) {
     write_log(LogLevel::kError, "cannot reload " + source.name + ": " + error.what());
   }

@@ -4,13 +4,24 @@
 #include "protocol/wire/messages/plain_input.h"
 #include "protocol/wire/messages/request_fields.h"
 #include "protocol/wire/messages/wire_error.h"
+#include "sim/simulation.h"
 
 namespace tickbox {
 namespace {
 
-constexpr std::string_view kMessageTypes[] = {"join",    "input", "message",
-                                              "advance", "ping",  "leave"};
+constexpr std::string_view kMessageTypes[] = {"join", "input", "message", "advance",
+                                              "ping", "sync",  "leave"};
 constexpr std::string_view kSnapshotForms[] = {"full", "delta", "motion"};
+
+/// True is whatever the game offers.
+Prediction read_most_prediction(const Field& predict) {
+  constexpr std::string_view kNames[] = {"controller"};
+  if (predict.value().as<std::string>() != nullptr)
+    predict.choice(kNames, "limit of prediction");
+  else if (predict.boolean())
+    return Prediction::kWorld;
+  return Prediction::kController;
+}
 
 Subscription read_subscription(const Field& join) {
   Subscription subscription;
@@ -23,7 +34,14 @@ Subscription read_subscription(const Field& join) {
       subscription.events.set(type.choice(kEventTypes, "event type"));
     });
   }
-  if (const auto predict = find_given(join, "predict")) subscription.predict = predict->boolean();
+  if (const auto predict = find_given(join, "predict")) {
+    subscription.prediction = read_most_prediction(*predict);
+    subscription.predict = predict->value() != Value(false);
+  }
+  const auto revision = find_given(join, "revision");
+  if (revision && revision->integer(0, kMaxSeq) != kSimulationRevision) {
+    subscription.prediction = Prediction::kController;
+  }
   return subscription;
 }
 
@@ -35,6 +53,7 @@ JoinMessage read_join_message(const Field& message) {
   if (const auto token = find_given(message, "token")) join.token = token->text();
   if (const auto resume = find_given(message, "resume")) join.resume = resume->name();
   if (const auto spectate = find_given(message, "spectate")) join.spectate = spectate->boolean();
+  if (const auto version = find_given(message, "game_version")) join.game_version = version->text();
   join.subscription = read_subscription(message);
   return join;
 }
@@ -76,6 +95,11 @@ ClientMessage read_typed_message(const Field& message, const Game* game) {
   if (type == "advance") {
     joined_game(game);
     return AdvanceMessage{message.required("to").integer(0, kMaxTick)};
+  }
+  if (type == "sync") {
+    joined_game(game);
+    const auto predict = find_given(message, "predict");
+    return predict ? SyncMessage{read_most_prediction(*predict)} : SyncMessage{};
   }
   throw WireError(ErrorCode::kUnknownType, unknown_name("message type", type, kMessageTypes));
 }

@@ -20,6 +20,7 @@ struct JoinMessage {
   std::string name;
   std::string token;
   std::string resume;
+  std::string game_version;  // of a game that the client has already
   bool spectate = false;
   Subscription subscription;
 };
@@ -50,10 +51,15 @@ struct PingMessage {
   std::optional<Value> id;
 };
 
+/// Asks for the state again, at no more than this level.
+struct SyncMessage {
+  Prediction prediction = Prediction::kWorld;
+};
+
 struct LeaveMessage {};
 
 using ClientMessage = std::variant<JoinMessage, InputMessage, MatchMessage, AdvanceMessage,
-                                   PingMessage, LeaveMessage>;
+                                   PingMessage, SyncMessage, LeaveMessage>;
 
 /// `game` is that of the client's room, or null before it has joined. Throws WireError.
 ClientMessage read_client_message(std::string_view line, const Game* game);

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "protocol/stream/events.h"
+#include "sim/model/game.h"
 
 namespace tickbox {
 
@@ -17,6 +18,8 @@ struct Subscription {
   SnapshotForm form = SnapshotForm::kFull;
   EventTypes events = EventTypes().set();
   bool predict = false;  // its own entities come exactly, with their controllers' state
+  /// The most that it wants, or can run. A room lowers it to what it grants.
+  Prediction prediction = Prediction::kController;
 };
 
 }  // namespace tickbox

@@ -86,6 +86,9 @@ void write_welcome(std::string& out, const Game& game, const Welcome& welcome) {
   }
   json.field("seq", welcome.seq).field("tick", welcome.tick);
   json.field("clock", clock_name(welcome.clock));
+  if (welcome.prediction != Prediction::kController) {
+    json.field("prediction", kPredictionNames[static_cast<std::size_t>(welcome.prediction)]);
+  }
   write_game_facts(json, game);
   json.end_line();
 }

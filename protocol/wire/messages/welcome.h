@@ -20,6 +20,7 @@ struct Welcome {
   std::string_view resume;
   std::int64_t seq = 0;
   std::string_view game_version = {};
+  Prediction prediction = Prediction::kController;
 };
 
 /// Appends its line.

@@ -4,6 +4,7 @@
 
 #include "protocol/stream/description.h"
 #include "protocol/stream/snapshot.h"
+#include "protocol/sync/exact_state.h"
 
 namespace tickbox {
 namespace {
@@ -73,6 +74,15 @@ const std::string& CachedActor::description(const World& world) {
     write_description(json, world, *entity_);
   }
   return description_;
+}
+
+const StampedText& CachedActor::exact(const World& world) {
+  const Tick since = std::exchange(exact_checked_, world.tick());
+  // A step changes a character, and stamps nothing.
+  if (since != world.tick() && (entity_->changed > since || kind_ == BodyKind::kCharacter)) {
+    exact_.update(pack_entity(world, *entity_), world.tick());
+  }
+  return exact_;
 }
 
 Tick CachedActor::update_row(const RowFormat& format, Tick tick) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "protocol/wire/replication/motion_row.h"
+#include "protocol/wire/replication/stamped_text.h"
 #include "sim/world/world.h"
 
 namespace tickbox {
@@ -30,6 +31,8 @@ class CachedActor {
   // Members of its record, without the braces.
   const std::string& state(const World& world);
   const std::string& description(const World& world);
+  /// Its `exact`, for an `own` client.
+  const StampedText& exact(const World& world);
 
   /// Makes a new row unless the last one still holds. Returns the tick of the row.
   Tick update_row(const RowFormat& format, Tick tick);
@@ -57,6 +60,8 @@ class CachedActor {
   Tick row_written_ = -1;
   std::optional<MotionRow> row_;
   std::string status_;
+  StampedText exact_;
+  Tick exact_checked_ = -1;
   // These three are empty until they are asked for.
   std::string state_;
   std::string description_;

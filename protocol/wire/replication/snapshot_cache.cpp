@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/stream/snapshot.h"
+#include "protocol/sync/exact_state.h"
 
 namespace tickbox {
 
@@ -29,9 +30,19 @@ void SnapshotCache::refresh_match() {
   std::string text;
   JsonWriter json(text);
   write_match(json, world, Privacy::kPublic);
-  // A write to a private var leaves the text as it was, and so shows nowhere.
-  if (text != match_.text) match_ = {std::move(text), world.tick()};
+  match_.update(std::move(text), world.tick());
 }
+
+void SnapshotCache::refresh_exact() {
+  const World& world = simulation_.world();
+  const Tick since = std::exchange(exact_tick_, world.tick());
+  if (since == world.tick()) return;
+  if (world.match().changed > since) exact_match_.update(pack_match(world), world.tick());
+  exact_players_.update(pack_players(world.players()), world.tick());
+}
+
+const StampedText& SnapshotCache::exact_match() { return refresh_exact(), exact_match_; }
+const StampedText& SnapshotCache::exact_players() { return refresh_exact(), exact_players_; }
 
 void SnapshotCache::refresh_actor_list() {
   const auto living = simulation_.world().actors();

@@ -18,12 +18,6 @@ namespace tickbox {
 /// Sorted ids. The clients that were shown the same entities share one list.
 using IdList = std::shared_ptr<const std::vector<EntityId>>;
 
-/// JSON, and the tick of the refresh that found it changed.
-struct StampedText {
-  std::string text;
-  Tick changed = 0;
-};
-
 /// The encoded pieces of a room's world, from which its clients' snapshots are assembled. Each
 /// piece is encoded once for each change, and only if some client is sent it.
 class SnapshotCache {
@@ -52,6 +46,9 @@ class SnapshotCache {
   const RowFormat& row_format() const { return row_format_; }
   const StampedText& match() const { return match_; }
   const CachedRoster& roster() const { return roster_; }
+  // These two are for `own` clients, and are encoded only when one asks.
+  const StampedText& exact_match();
+  const StampedText& exact_players();
   std::span<CachedActor> actors() { return actors_; }
   const IdList& actor_ids() const { return actor_ids_; }
   /// A new list replaces this one whenever scenery appears, disappears or changes.
@@ -66,6 +63,7 @@ class SnapshotCache {
 
  private:
   void refresh_match();
+  void refresh_exact();
   void refresh_actor_list();
   void refresh_scenery();
 
@@ -75,6 +73,9 @@ class SnapshotCache {
   Tick tick_ = -1;
   StampedText match_;
   CachedRoster roster_;
+  StampedText exact_match_;
+  StampedText exact_players_;
+  Tick exact_tick_ = -1;
   std::vector<CachedActor> actors_;
   IdList actor_ids_;
   IdList scenery_ids_;

@@ -7,6 +7,7 @@
 #include "protocol/stream/description.h"
 #include "protocol/stream/snapshot.h"
 #include "protocol/stream/tiles.h"
+#include "protocol/sync/exact_state.h"
 
 namespace tickbox {
 namespace {
@@ -14,6 +15,12 @@ namespace {
 using Ids = std::span<const EntityId>;
 
 Ids ids_of(const IdList& list) { return list ? Ids(*list) : Ids(); }
+
+/// Whether a client with these lists has the entity, and so may be told its id.
+bool has(const IdList& actors, const IdList& scenery, EntityId id) {
+  return std::ranges::binary_search(ids_of(actors), id) ||
+         std::ranges::binary_search(ids_of(scenery), id);
+}
 
 }  // namespace
 
@@ -43,6 +50,7 @@ class SnapshotFeed::Encoder {
         world_(cache.simulation().world()),
         actors_(shown.actors),
         unnamed_(ids_of(shown.unnamed)),
+        joints_(shown.joints),
         predictor_(predictor),
         limited_(shown.unnamed || before.shown_.unnamed),
         tick_(world_.tick()),
@@ -62,6 +70,7 @@ class SnapshotFeed::Encoder {
         !std::ranges::equal(unnamed_, ids_of(before_.shown_.unnamed))) {
       cache_.roster().write(json_.key("players"), unnamed_);
     }
+    if (before_.exact_) write_exact();
     write_entities();
     if (!keyframe_) write_removed();
     write_tile_members(json_, world_, before_.tick_);
@@ -72,13 +81,19 @@ class SnapshotFeed::Encoder {
  private:
   bool scenery_differs() const { return before_.scenery_ != cache_.scenery_ids(); }
 
-  /// Whether a client with these lists has the entity, and so may be told its id.
-  static bool has(const IdList& actors, const IdList& scenery, EntityId id) {
-    return std::ranges::binary_search(ids_of(actors), id) ||
-           std::ranges::binary_search(ids_of(scenery), id);
-  }
   bool has_now(EntityId id) const { return has(actors_, cache_.scenery_ids(), id); }
   bool had_before(EntityId id) const { return has(before_.shown_.actors, before_.scenery_, id); }
+
+  void write_exact() {
+    const auto write_part = [this](std::string_view key, const StampedText& part) {
+      if (keyframe_ || part.changed > before_.tick_) json_.field(key, part.text);
+    };
+    json_.key("exact").begin_object().field("clock", world_.clock());
+    write_part("match", cache_.exact_match());
+    write_part("players", cache_.exact_players());
+    if (joints_ != before_.shown_.joints) json_.field("joints", joints_);
+    json_.end_object();
+  }
 
   void write_entities() {
     json_.key("entities").begin_list();
@@ -98,12 +113,15 @@ class SnapshotFeed::Encoder {
     const bool controlled = predicted && actor.entity().controller() != nullptr;
     const bool by_row = with_rows_ && actor.has_velocity() && !predicted;
     const bool names_parent = actor.parent() != 0 && has_now(actor.parent());
-    const bool needs_record = whole_ || !known || controlled ||
+    const bool needs_exact =
+        before_.exact_ && (actor.exact(world_).changed > before_.tick_ || !known);
+    const bool needs_record = whole_ || !known || controlled || needs_exact ||
                               (actor.parent() != 0 && names_parent != had_before(actor.parent())) ||
                               (by_row ? actor.status_changed() : actor.changed()) > before_.tick_;
     if (needs_record) {
       json_.begin_object().raw(actor.state(world_));
       if (names_parent) json_.field("parent", actor.parent());
+      if (needs_exact) json_.field("exact", actor.exact(world_).text);
       if (controlled) write_controller_state(actor.entity());
       if (!known || actor.description_changed() > before_.tick_)
         json_.raw(actor.description(world_));
@@ -171,6 +189,7 @@ class SnapshotFeed::Encoder {
   const World& world_;
   const IdList& actors_;
   Ids unnamed_;
+  const std::string& joints_;
   PlayerId predictor_;  // whose entities are sent exactly, if anyone's
   bool limited_;        // in what it sees, now or in its last snapshot
   Tick tick_;
@@ -187,6 +206,14 @@ void SnapshotFeed::write(std::string& out, SnapshotCache& cache, const Interest&
   cache.refresh();
   std::optional<PlayerSight> view = interest.view(cache.sight());
   Selection shown = view ? select(cache, *view) : Selection{cache.actor_ids(), nullptr};
+  if (exact_) {
+    std::vector<Joint> joints = cache.simulation().world().physics().joints();
+    std::erase_if(joints, [&](const Joint& joint) {
+      return !has(shown.actors, cache.scenery_ids(), joint.entity_a) ||
+             !has(shown.actors, cache.scenery_ids(), joint.entity_b);
+    });
+    shown.joints = pack_joints(joints);
+  }
   const PlayerId predictor = predict_ ? interest.player() : 0;
   const bool keyframe = tick_ < 0;
   if (predictor != 0 || (view && !view->has_team())) {

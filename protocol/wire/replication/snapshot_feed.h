@@ -12,7 +12,9 @@ namespace tickbox {
 class SnapshotFeed {
  public:
   explicit SnapshotFeed(const Subscription& subscription)
-      : form_(subscription.form), predict_(subscription.predict) {}
+      : exact_(subscription.prediction == Prediction::kOwn),
+        form_(exact_ ? SnapshotForm::kDelta : subscription.form),
+        predict_(subscription.predict) {}
 
   /// Appends the snapshot of the simulation's current tick. Every call must pass the same cache.
   void write(std::string& out, SnapshotCache& cache, const Interest& interest);
@@ -27,10 +29,12 @@ class SnapshotFeed {
   struct Selection {
     IdList actors;
     IdList unnamed;  // the players' entities that the roster leaves out; null if sight is unlimited
+    std::string joints = {};  // packed, for an `own` client: those with both ends shown
   };
 
   Selection select(SnapshotCache& cache, PlayerSight& view) const;
 
+  bool exact_;
   SnapshotForm form_;
   bool predict_;
   Tick tick_ = -1;

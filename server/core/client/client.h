@@ -15,9 +15,9 @@ class Room;
 
 /// A client's subscription to a room, and the state of what it has been sent.
 struct Subscriber {
-  Subscriber(const World& world, Seat* its_seat, const Subscription& subscription, Instant now)
+  Subscriber(const World& world, Seat* its_seat, const Subscription& its_subscription, Instant now)
       : seat(its_seat),
-        events(subscription.events),
+        subscription(its_subscription),
         feed(subscription),
         interest(seat != nullptr ? Interest(world, seat->player(), seat->recovered_viewpoint())
                                  : Interest(world, 0)),
@@ -25,10 +25,14 @@ struct Subscriber {
         kept_up_at(now),
         allowed(world.tick()) {}
 
-  Seat* seat;  // null for a spectator; not to be used once the client is dismissed
-  EventTypes events;
+  /// It gets commands, and makes its own events and snapshots from them.
+  bool simulates() const { return subscription.prediction == Prediction::kWorld; }
+
+  Seat* seat;                 // null for a spectator; not to be used once the client is dismissed
+  Subscription subscription;  // with the level of prediction that it has been granted
   SnapshotFeed feed;
   Interest interest;
+  bool owed_sync = false;      // it has asked for the state again
   bool owed_snapshot = false;  // its socket was busy when a snapshot was due
   bool urgent = false;         // its outbox holds output that must not wait to be batched
 

@@ -21,6 +21,11 @@ void Outbox::note_snapshot(std::size_t bytes) {
   }
 }
 
+void Outbox::note_sync(std::size_t bytes) {
+  snapshot_end_ = end();
+  largest_sync_bytes_ = std::max(largest_sync_bytes_, bytes);
+}
+
 void Outbox::hold_for(WriteNumber write) {
   if (holds_.empty() ? released_ == end() : holds_.back().end == end()) return;
   if (holds_.empty() || holds_.back().write != write) holds_.push_back({write, 0});

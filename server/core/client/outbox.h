@@ -20,6 +20,8 @@ class Outbox {
   std::string& text() { return text_; }
   /// The last `bytes` of the text are a snapshot.
   void note_snapshot(std::size_t bytes);
+  /// The same for a `sync`.
+  void note_sync(std::size_t bytes);
 
   /// What has been appended may go once that write is done.
   void hold_for(WriteNumber write);
@@ -37,8 +39,11 @@ class Outbox {
   std::size_t unreleased_bytes() const { return end() - released_; }
   bool has_released() const { return released_ > sent_; }
   bool has_snapshot() const { return snapshot_end_ > sent_; }
-  /// The keyframe's bytes and the largest later snapshot's, which no limit counts.
-  std::size_t exempt_bytes() const { return keyframe_bytes_ + largest_snapshot_bytes_; }
+  /// The bytes of the largest `sync`, the keyframe and the largest later snapshot, which no limit
+  /// counts.
+  std::size_t exempt_bytes() const {
+    return largest_sync_bytes_ + keyframe_bytes_ + largest_snapshot_bytes_;
+  }
 
  private:
   struct Hold {
@@ -57,6 +62,7 @@ class Outbox {
   std::uint64_t sent_ = 0;
   std::uint64_t released_ = 0;
   std::uint64_t snapshot_end_ = 0;
+  std::size_t largest_sync_bytes_ = 0;
   std::size_t keyframe_bytes_ = 0;
   std::size_t largest_snapshot_bytes_ = 0;
 };

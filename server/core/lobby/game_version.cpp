@@ -2,6 +2,7 @@
 
 #include "protocol/io/base64.h"
 #include "protocol/io/hex.h"
+#include "protocol/sync/sync_line.h"
 #include "protocol/wire/auth/secrets.h"
 
 namespace tickbox {
@@ -19,5 +20,8 @@ std::string game_version(const GameFiles& files) {
   }
   return version;
 }
+
+GameEdition::GameEdition(const LoadedGame& game)
+    : version(game_version(*game.files)), sync_members(tickbox::sync_members(game)) {}
 
 }  // namespace tickbox

@@ -11,11 +11,11 @@ Lobby::Lobby(ServerSettings settings, std::size_t shard_count)
     : settings_(std::move(settings)), places_by_shard_(shard_count) {}
 
 void Lobby::add_game(std::shared_ptr<const LoadedGame> game) {
-  std::string version = game_version(*game->files);
+  auto edition = std::make_shared<const GameEdition>(*game);
   const std::scoped_lock lock(mutex_);
   const std::string name = game->game->name;
   if (games_.empty()) default_game_ = name;
-  games_[name] = {std::move(game), std::move(version), std::nullopt};
+  games_[name] = {std::move(game), std::move(edition), std::nullopt};
 }
 
 std::shared_ptr<const LoadedGame> Lobby::find_game(std::string_view name) const {
@@ -33,15 +33,15 @@ std::vector<std::string> Lobby::game_names() const {
   return names;
 }
 
-std::string Lobby::version_of(const LoadedGame& game) const {
+std::shared_ptr<const GameEdition> Lobby::edition_of(const LoadedGame& game) const {
   {
     const std::scoped_lock lock(mutex_);
     const auto found = games_.find(game.game->name);
     if (found != games_.end() && found->second.game->files == game.files) {
-      return found->second.version;
+      return found->second.edition;
     }
   }
-  return game_version(*game.files);
+  return std::make_shared<const GameEdition>(game);
 }
 
 void Lobby::set_reload_error(std::string_view game, std::string message) {

@@ -12,6 +12,7 @@
 
 #include "protocol/wire/messages/room_summary.h"
 #include "server/core/lobby/ended_rooms.h"
+#include "server/core/lobby/game_version.h"
 #include "server/core/lobby/room_quota.h"
 #include "server/core/lobby/ticket_ledger.h"
 #include "server/core/platform/settings.h"
@@ -42,8 +43,8 @@ class Lobby {
   /// The default game for an empty name; null for an unknown one.
   std::shared_ptr<const LoadedGame> find_game(std::string_view name) const;
   std::vector<std::string> game_names() const;
-  /// Its `game_version`, which is kept for the games on offer.
-  std::string version_of(const LoadedGame& game) const;
+  /// It is kept for the games on offer.
+  std::shared_ptr<const GameEdition> edition_of(const LoadedGame& game) const;
   /// Why a game's changed files do not load. Whoever joins is told, until `add_game` replaces it.
   void set_reload_error(std::string_view game, std::string message);
   std::optional<std::string> reload_error(std::string_view game) const;
@@ -75,7 +76,7 @@ class Lobby {
  private:
   struct OfferedGame {
     std::shared_ptr<const LoadedGame> game;
-    std::string version;
+    std::shared_ptr<const GameEdition> edition;
     std::optional<std::string> reload_error;
   };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "protocol/sync/sync_line.h"
+#include "protocol/sync/tick_line.h"
 #include "protocol/wire/messages/replies.h"
 
 namespace tickbox {
@@ -15,11 +17,12 @@ constexpr Tick kLeastDeliveryRate = 20;
 }  // namespace
 
 Broadcaster::Broadcaster(RoomContext& context, const Simulation& simulation,
-                         RoomRecording& recording, ClockKind clock)
+                         RoomRecording& recording, ClockKind clock, const GameEdition& edition)
     : context_(context),
       simulation_(simulation),
       recording_(recording),
       clock_(clock),
+      edition_(edition),
       game_hides_entities_(hides_entities(simulation.game())),
       cache_(simulation),
       events_(/*hides_errors=*/!context.settings.in_development() ||
@@ -55,9 +58,40 @@ void Broadcaster::dismiss_barred_spectators() {
   }
 }
 
-void Broadcaster::admit(Client& client) {
+void Broadcaster::admit(Client& client, bool has_game) {
   clients_.push_back(&client);
+  if (client.subscriber->subscription.prediction != Prediction::kController)
+    add_sync(client, has_game);
   add_snapshot(client);
+}
+
+// A client can fall back only once. Any other request waits for a whole second of the match, so
+// that no number of them makes a room save its state more often than that.
+void Broadcaster::resync(Client& client, Prediction most) {
+  Subscriber& subscriber = *client.subscriber;
+  Prediction& level = subscriber.subscription.prediction;
+  subscriber.owed_sync = most >= level;
+  if (subscriber.owed_sync) return;
+  level = most;
+  add_sync(client, /*has_game=*/true);
+  add_snapshot(client);
+}
+
+void Broadcaster::add_sync(Client& client, bool has_game) {
+  Subscriber& subscriber = *client.subscriber;
+  const Prediction level = subscriber.subscription.prediction;
+  const bool sends_game = level == Prediction::kOwn || (level == Prediction::kWorld && !has_game);
+  if (subscriber.simulates() && state_members_.empty())
+    state_members_ = sync_state_members(simulation_);
+
+  std::string& text = client.outbox.text();
+  const std::size_t before = text.size();
+  write_sync_line(text, level, sends_game ? std::string_view(edition_.sync_members) : "",
+                  subscriber.simulates() ? std::string_view(state_members_) : "");
+  client.outbox.note_sync(text.size() - before);
+  subscriber.feed = SnapshotFeed(subscriber.subscription);
+  subscriber.owed_sync = false;
+  subscriber.urgent = true;
 }
 
 void Broadcaster::dismiss(Client& client) {
@@ -78,13 +112,15 @@ void Broadcaster::add_events(std::span<const Event> events) {
   EventTypes wanted;
   for (Client* client : clients_) {
     client->subscriber->interest.follow(cache_.sight());
-    wanted |= client->subscriber->events;
+    if (!client->subscriber->simulates()) wanted |= client->subscriber->subscription.events;
   }
   if (events.empty()) return;
   events_.encode(world.tick(), events, wanted);
   for (Client* client : clients_) {
     const Subscriber& subscriber = *client->subscriber;
-    events_.write(client->outbox.text(), cache_.sight(), subscriber.events, subscriber.interest);
+    if (subscriber.simulates()) continue;
+    events_.write(client->outbox.text(), cache_.sight(), subscriber.subscription.events,
+                  subscriber.interest);
   }
   if (!events_.only_collisions()) all_urgent_ = true;
 }
@@ -100,13 +136,25 @@ bool Broadcaster::can_take_snapshot(const Client& client) const {
   return clock_ == ClockKind::kLockstep || !client.outbox.has_snapshot();
 }
 
-void Broadcaster::add_snapshots() {
+void Broadcaster::add_snapshots(std::span<const Command> commands) {
   const Tick tick = simulation_.tick();
   const bool due = snapshot_due();
+  tick_line_.clear();
+  state_members_.clear();
   for (Client* client : clients_) {
     Subscriber& subscriber = *client->subscriber;
+    if (subscriber.simulates()) {
+      if (tick_line_.empty())
+        write_tick_line(tick_line_, tick, simulation_.hash(), commands, simulation_.game());
+      client->outbox.text() += tick_line_;
+    }
+    if (subscriber.owed_sync && tick % simulation_.game().tick_rate == 0 &&
+        can_take_snapshot(*client)) {
+      add_sync(*client, /*has_game=*/true);
+      add_snapshot(*client);
+    }
     answer_advances(*client);
-    if (!due || subscriber.feed.tick() == tick) continue;
+    if (!due || subscriber.simulates() || subscriber.feed.tick() == tick) continue;
     if (can_take_snapshot(*client)) {
       add_snapshot(*client);
     } else if (std::exchange(subscriber.owed_snapshot, true)) {
@@ -121,12 +169,13 @@ void Broadcaster::add_snapshots() {
 
 void Broadcaster::add_snapshot(Client& client) {
   Subscriber& subscriber = *client.subscriber;
+  subscriber.urgent = true;
+  if (subscriber.simulates()) return;
   std::string& text = client.outbox.text();
   const std::size_t before = text.size();
   subscriber.feed.write(text, cache_, subscriber.interest);
   client.outbox.note_snapshot(text.size() - before);
   subscriber.owed_snapshot = false;
-  subscriber.urgent = true;
   ++context_.metrics.snapshots_sent;
 }
 

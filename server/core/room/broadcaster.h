@@ -6,6 +6,7 @@
 #include "protocol/wire/messages/wire_error.h"
 #include "protocol/wire/replication/event_batch.h"
 #include "server/core/client/client.h"
+#include "server/core/lobby/game_version.h"
 #include "server/core/room/room_recording.h"
 
 namespace tickbox {
@@ -15,7 +16,7 @@ namespace tickbox {
 class Broadcaster {
  public:
   Broadcaster(RoomContext& context, const Simulation& simulation, RoomRecording& recording,
-              ClockKind clock);
+              ClockKind clock, const GameEdition& edition);
   Broadcaster(const Broadcaster&) = delete;
   Broadcaster& operator=(const Broadcaster&) = delete;
 
@@ -26,8 +27,10 @@ class Broadcaster {
   bool takes_spectators() const;
   static WireError no_spectators();
 
-  /// Adds a client whose `subscriber` is set, and appends its keyframe.
-  void admit(Client& client);
+  /// Adds a client whose `subscriber` is set, and appends its keyframe or its state.
+  void admit(Client& client, bool has_game);
+  /// Starts a client over, at no more than that level.
+  void resync(Client& client, Prediction most);
   /// Closes the client once its queued output has been sent.
   void dismiss(Client& client);
   /// Removes a client whose connection has closed.
@@ -35,7 +38,7 @@ class Broadcaster {
 
   // Call these two after each step, in this order, and add the step's acks between them.
   void add_events(std::span<const Event> events);
-  void add_snapshots();
+  void add_snapshots(std::span<const Command> commands);
 
   /// Appends a snapshot even if the client's socket is busy.
   void add_snapshot(Client& client);
@@ -53,6 +56,7 @@ class Broadcaster {
 
  private:
   void dismiss_barred_spectators();
+  void add_sync(Client& client, bool has_game);
   bool snapshot_due() const;
   bool can_take_snapshot(const Client& client) const;
   bool add_owed_snapshots();
@@ -64,9 +68,13 @@ class Broadcaster {
   const Simulation& simulation_;
   RoomRecording& recording_;
   ClockKind clock_;
+  const GameEdition& edition_;
   bool game_hides_entities_;
   SnapshotCache cache_;
   EventBatch events_;
+  // What `world` clients share of the present tick. Each is empty until one needs it.
+  std::string tick_line_;
+  std::string state_members_;
   std::vector<Client*> clients_;
   std::vector<Client*> dismissed_;
   bool all_urgent_ = true;  // every client's output is urgent, and so is the recording

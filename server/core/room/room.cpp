@@ -21,12 +21,12 @@ Room::Room(RoomContext& context, RecordingId id, RecordingHeader header, Simulat
     : context_(context),
       id_(id),
       header_(std::move(header)),
-      game_version_(context.lobby.version_of(header_.game)),
+      edition_(context.lobby.edition_of(header_.game)),
       clock_(context.settings.clock),
       simulation_(std::move(simulation)),
       recording_(context, name()),
       seats_(clock_ == ClockKind::kReal ? std::size_t(context.limits.messages_per_tick) : SIZE_MAX),
-      broadcaster_(context, simulation_, recording_, clock_),
+      broadcaster_(context, simulation_, recording_, clock_, *edition_),
       admin_queue_(context.limits),
       tick_clock_(game().tick_rate, phase, context.platform.now()),
       lockstep_(context.settings) {}
@@ -157,7 +157,7 @@ Instant Room::step(Instant began) {
   broadcaster_.add_events(events);
   add_acks();
   act_on(events);
-  broadcaster_.add_snapshots();
+  broadcaster_.add_snapshots(due_.commands);
   if (simulation_.ending()) end({});
   admin_queue_.reach(simulation_);
   note_running(false);

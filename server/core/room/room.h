@@ -127,7 +127,7 @@ class Room {
   RecordingId id_;
   RecordingHeader header_;
   RoomLife life_ = life_of(header_, context_.platform);
-  std::string game_version_;
+  std::shared_ptr<const GameEdition> edition_;
   ClockKind clock_;
   Simulation simulation_;
   RoomRecording recording_;

@@ -35,7 +35,7 @@ AdminReply Room::inspect() const {
   snapshot.pop_back();  // the end of its line
   return object_reply(200, [&](JsonWriter& json) {
     write_room_summary(json, summary());
-    json.field("game_version", game_version_)
+    json.field("game_version", edition_->version)
         .key("seed")
         .raw(std::to_string(header_.seed))
         .key("hash")

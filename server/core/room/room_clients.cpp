@@ -115,18 +115,26 @@ void Room::take_over(Client& client, const JoinMessage& join, Seat& seat,
 
 void Room::welcome(Client& client, const JoinMessage& join, Seat* seat,
                    std::string_view resume_token) {
-  Welcome welcome{name(), clock_, simulation_.tick(), 0, resume_token, 0, game_version_};
+  Welcome welcome{name(), clock_, simulation_.tick(), 0, resume_token, 0, edition_->version};
   if (seat != nullptr) {
     seat->occupy(client, next_tick());
     welcome.player = seat->player();
     welcome.seq = seat->seq();
   }
+  Subscription subscription = join.subscription;
+  subscription.prediction = std::min(subscription.prediction, game().prediction);
+  // Only who runs ahead of the server has any use for its own rules.
+  if (subscription.prediction == Prediction::kOwn &&
+      (seat == nullptr || clock_ != ClockKind::kReal)) {
+    subscription.prediction = Prediction::kController;
+  }
+  welcome.prediction = subscription.prediction;
   client.room = this;
-  client.subscriber.emplace(simulation_.world(), seat, join.subscription, context_.platform.now());
+  client.subscriber.emplace(simulation_.world(), seat, subscription, context_.platform.now());
   awaits_first_client_ = false;
   write_welcome(client.outbox.text(), game(), welcome);
   note_running(true);
-  broadcaster_.admit(client);
+  broadcaster_.admit(client, /*has_game=*/join.game_version == edition_->version);
   note_running(false);
   if (const std::optional<std::string> error = context_.lobby.reload_error(game().name)) {
     write_error(client.outbox.text(), {ErrorCode::kReloadFailed, *error});
@@ -144,6 +152,11 @@ void Room::receive(Client& client, ClientMessage message, std::size_t bytes) {
   } else if (const auto* ping = std::get_if<PingMessage>(&message)) {
     write_pong(client.outbox.text(), ping->id, simulation_.tick());
     answer_soon(client);
+  } else if (const auto* sync = std::get_if<SyncMessage>(&message)) {
+    note_running(true);
+    broadcaster_.resync(client, sync->prediction);
+    note_running(false);
+    needs_attention_ = true;
   } else if (std::holds_alternative<LeaveMessage>(message)) {
     if (Seat* seat = client.subscriber->seat) seat->leave(next_tick());
     broadcaster_.dismiss(client);

@@ -69,7 +69,7 @@ void Room::leave_lobby() {
 }
 
 void Room::report_result(const RoomEnd& end, bool intact) {
-  std::string result = result_line({random_text(context_.platform), summary(), game_version_,
+  std::string result = result_line({random_text(context_.platform), summary(), edition_->version,
                                     header_.seed, end, intact ? &simulation_.world() : nullptr});
   if (end.reason != kDeleted) result_ = result;
   if (RecordingFile* file = recording_.file()) return file->add_result(std::move(result));

@@ -131,7 +131,8 @@ Visibility read_visibility(const Field& field, const Game& game) {
 
 void require_can_hide(const Field& field, const Game& game) {
   if (game.prediction != Prediction::kWorld) return;
-  field.fail(R"(can hide nothing, since "prediction": "world" gives clients the whole match; use "own")");
+  field.fail(
+      R"(can hide nothing, since "prediction": "world" gives clients the whole match; use "own")");
 }
 
 void read_vars(const Field& field, Value& vars) {

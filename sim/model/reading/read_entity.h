@@ -47,7 +47,8 @@ std::uint32_t read_machine_of(const Field& field, const EntityContext& context);
 /// A state of the match's machine, by its name.
 StateIndex read_scope(const Field& field, const Game& game);
 Visibility read_visibility(const Field& field, const Game& game);
-/// Fails if the game gives its clients everything, so that what the field hides would not be hidden.
+/// Fails if the game gives its clients everything, so that what the field hides would not be
+/// hidden.
 void require_can_hide(const Field& field, const Game& game);
 /// Merges an object's members over `vars`.
 void read_vars(const Field& field, Value& vars);

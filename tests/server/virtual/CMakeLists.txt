@@ -1,1 +1,1 @@
-tickbox_library(virtual . LINK tickbox_core)
+tickbox_library(virtual . LINK tickbox_core tickbox_client)
