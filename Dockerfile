@@ -32,5 +32,5 @@ VOLUME /recordings
 EXPOSE 7777
 HEALTHCHECK --interval=10s --timeout=3s --start-period=5s CMD ["/usr/bin/tickbox", "health"]
 ENTRYPOINT ["/usr/bin/tickbox"]
-CMD ["serve", "coins/coins.json", "drift/drift.json", "garden/garden.json", \
-     "planes/planes.json", "platformer/platformer.json", "walls/walls.json"]
+CMD ["serve", "coins/coins.json", "drift/drift.json", "flags/flags.json", "football/football.json", \
+     "garden/garden.json", "planes/planes.json", "platformer/platformer.json", "walls/walls.json"]
