@@ -11,11 +11,15 @@
 #include <type_traits>
 #include <vector>
 
+#include "sim/model/value.h"
 #include "sim/state/save_version.h"
 
 namespace tickbox {
 
-using Packed = std::vector<char>;
+struct Packed {
+  std::vector<char> bytes;
+  std::vector<Value> shared;  // in the order of the walk
+};
 
 /// The parts of a walker that packing has no use for.
 struct UncheckedWalker {
@@ -39,27 +43,33 @@ class Packer : public UncheckedWalker {
     field(name, size);
     return size;
   }
+  void shared(const Value& value) { shared_.push_back(value); }
 
   /// Moves all that was walked since the last call to `into`. A buffer of the wrong size is traded
   /// for a spare one, so that small objects do not come to hold large buffers.
   void finish(Packed& into);
 
  private:
+  using Bytes = std::vector<char>;
+
+  void finish_bytes(Bytes& into);
   void put(const void* bytes, std::size_t size) {
     if (size > scratch_.size() - used_) scratch_.resize(2 * (used_ + size));
     if (size > 0) std::memcpy(scratch_.data() + used_, bytes, size);
     used_ += size;
   }
 
-  Packed scratch_;
+  Bytes scratch_;
   std::size_t used_ = 0;
-  std::vector<std::vector<Packed>> spares_;  // by the binary logarithm of their capacity
+  std::vector<Value> shared_;
+  std::vector<std::vector<Bytes>> spares_;  // by the binary logarithm of their capacity
 };
 
 /// Unpacks over an object that is in use, whose strings and lists keep their memory.
 class Unpacker : public UncheckedWalker {
  public:
-  explicit Unpacker(const Packed& packed) : next_(packed.data()) {}
+  explicit Unpacker(const Packed& packed)
+      : next_(packed.bytes.data()), next_shared_(packed.shared.data()) {}
 
   static constexpr bool restoring() { return true; }
 
@@ -78,9 +88,11 @@ class Unpacker : public UncheckedWalker {
     field(name, size);
     return size;
   }
+  void shared(Value& value) { value = *next_shared_++; }
 
  private:
   const char* next_;
+  const Value* next_shared_;
 };
 
 }  // namespace tickbox

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/model/shared_content.h"
+
 namespace tickbox {
 namespace {
 
@@ -42,50 +44,56 @@ void walk_members(Walker& walker, std::string_view name, Value::Object& members,
   });
 }
 
+/// An Archive writes a narrow field back even as it saves, which shared content does not allow.
+template <class Walker, class T>
+void walk_narrow(Walker& walker, std::string_view name, T& field) {
+  T copy = field;
+  walker.field(name, copy);
+  if (walker.restoring()) field = copy;
+}
+
+/// In a mark, this takes the place of a shared value's type.
+constexpr std::size_t kSharedType = Value::kTypeCount;
+
 template <class Walker>
 void walk_nested(Walker& walker, std::string_view name, Value& value, int depth) {
-  constexpr std::size_t kTypes = std::variant_size_v<Value::Data>;
-  std::size_t type = value.data().index();
+  const SharedContent* shared = value.shared();
+  if constexpr (std::is_same_v<Walker, Archive>) {
+    if (shared != nullptr && !walker.restoring()) {
+      return walk_nested(walker, name, const_cast<Value&>(shared->value), depth);
+    }
+  }
+  const std::size_t held_type = shared != nullptr ? kSharedType : value.type();
+  std::size_t type = held_type;
   walker.field("", type);
-  walker.require(type < kTypes && depth <= kMaxValueDepth, "a value is malformed");
-  if (walker.restoring() && type != value.data().index()) {
-    value = blank_value(type, std::make_index_sequence<kTypes>{});
+  if constexpr (!std::is_same_v<Walker, Archive>) {
+    if (type == kSharedType) return walker.shared(value);
+  }
+  walker.require(type < Value::kTypeCount && depth <= kMaxValueDepth, "a value is malformed");
+  if (walker.restoring() && type != held_type) {
+    value = blank_value(type, std::make_index_sequence<Value::kTypeCount>{});
   }
 
-  if (auto* flag = value.as<bool>()) walker.field(name, *flag);
-  if (auto* integer = value.as<std::int64_t>()) walker.field(name, *integer);
-  if (auto* number = value.as<double>()) walker.field(name, *number);
-  if (auto* text = value.as<std::string>()) walker.field(name, *text);
-  if (auto* vector = value.as<Vec2>()) walker.field(name, *vector);
-  if (auto* entity = value.as<EntityRef>()) walker.field(name, entity->id);
-  if (auto* player = value.as<PlayerRef>()) walker.field(name, player->id);
-  if (auto* items = value.as<Value::List>()) walk_items(walker, name, *items, depth);
+  if (auto* integer = value.as<std::int64_t>()) return walker.field(name, *integer);
+  if (auto* number = value.as<double>()) return walker.field(name, *number);
+  if (auto* flag = value.as<bool>()) return walk_narrow(walker, name, *flag);
+  if (auto* vector = value.as<Vec2>()) return walker.field(name, *vector);
+  if (auto* entity = value.as<EntityRef>()) return walk_narrow(walker, name, entity->id);
+  if (auto* player = value.as<PlayerRef>()) return walk_narrow(walker, name, player->id);
+  if (auto* text = value.as<std::string>()) return walker.field(name, *text);
+  if (auto* items = value.as<Value::List>()) return walk_items(walker, name, *items, depth);
   if (auto* members = value.as<Value::Object>()) walk_members(walker, name, *members, depth);
 }
 
 }  // namespace
-
-std::size_t logical_size(const Value& value) {
-  constexpr std::size_t kValueWeight = 40;
-  constexpr std::size_t kKeyWeight = 32;
-  std::size_t sum = kValueWeight;
-  if (const auto* text = value.as<std::string>()) {
-    sum += text->size();
-  } else if (const auto* items = value.as<Value::List>()) {
-    for (const Value& item : *items) sum += logical_size(item);
-  } else if (const auto* members = value.as<Value::Object>()) {
-    for (const Member& member : *members)
-      sum += kKeyWeight + member.key.size() + logical_size(member.value);
-  }
-  return sum;
-}
 
 void walk(Archive& archive, std::string_view name, Value& value) {
   walk_nested(archive, name, value, 0);
 }
 
 void walk(Digest& digest, std::string_view name, Value& value) {
-  walk_nested(digest, name, value, 0);
+  digest.field(name, value.type());
+  if (!value.is_null()) digest.field(name, summarize(value));
 }
 
 void walk(Packer& packer, std::string_view name, Value& value) {

@@ -16,31 +16,6 @@ std::size_t label_bytes(std::string_view name, const std::vector<std::string>& t
 
 }  // namespace
 
-std::size_t text_bytes(std::string_view text) {
-  std::size_t json_bytes = text.size();
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    json_bytes += byte < ' ' || byte == 0x7f ? 5 : 0;  // "\u0001"
-    json_bytes += byte == '"' || byte == '\\' ? 1 : 0;
-    json_bytes += byte >= 0x80 ? 2 : 0;  // a byte that is not UTF-8 becomes U+FFFD
-  }
-  return weight::kTextByte * json_bytes;
-}
-
-std::size_t value_bytes(const Value& value) {
-  std::size_t bytes = weight::kValue;
-  if (const auto* text = value.as<std::string>()) {
-    bytes += text_bytes(*text);
-  } else if (const auto* items = value.as<Value::List>()) {
-    for (const Value& item : *items) bytes += value_bytes(item);
-  } else if (const auto* members = value.as<Value::Object>()) {
-    for (const Member& member : *members) {
-      bytes += weight::kKey + text_bytes(member.key) + value_bytes(member.value);
-    }
-  }
-  return bytes;
-}
-
 std::size_t variable_bytes(const Entity& entity) {
   const std::size_t bytes =
       vars_bytes(entity.vars) + label_bytes(entity.name(), entity.identity->tags);

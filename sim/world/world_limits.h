@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 
 #include "sim/model/game.h"
+#include "sim/state/value_summary.h"
 #include "sim/world/entity/entity.h"
 
 namespace tickbox {
@@ -22,15 +22,8 @@ inline constexpr std::uint64_t kPiece = 384;
 inline constexpr std::uint64_t kContact = 256;
 inline constexpr std::uint64_t kJoint = 768;
 inline constexpr std::uint64_t kPose = 16;
-inline constexpr std::uint64_t kValue = 40;
-inline constexpr std::uint64_t kKey = 32;
-inline constexpr std::uint64_t kTextByte = 2;
 }  // namespace weight
 
-/// Snapshots and checkpoints copy text several times, as JSON, so it counts for more than its
-/// length, and more again where JSON needs an escape.
-std::size_t text_bytes(std::string_view text);
-std::size_t value_bytes(const Value& value);
 inline std::size_t vars_bytes(const Value& vars) { return vars.is_null() ? 0 : value_bytes(vars); }
 /// The part of an entity's size that is not a fixed weight.
 std::size_t variable_bytes(const Entity& entity);

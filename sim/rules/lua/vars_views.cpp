@@ -1,6 +1,7 @@
 #include "sim/rules/lua/vars_views.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/rules/lua/convert.h"
 
@@ -11,26 +12,21 @@ bool is_container(const Value& value) {
   return value.as<Value::List>() != nullptr || value.as<Value::Object>() != nullptr;
 }
 
-Value* item_at(Value& container, std::int64_t place) {
-  auto* items = container.as<Value::List>();
+const Value* item_at(const Value& container, std::int64_t place) {
+  const auto* items = container.as<Value::List>();
   return items != nullptr && place >= 1 && place <= std::ssize(*items) ? &(*items)[place - 1]
                                                                        : nullptr;
 }
 
-Value* part_at(Value& container, const std::variant<std::int64_t, std::string>& slot) {
-  const auto* key = std::get_if<std::string>(&slot);
-  return key != nullptr ? container.find(*key) : item_at(container, std::get<std::int64_t>(slot));
+std::size_t length_of(const Value& container) {
+  const auto* items = container.as<Value::List>();
+  return items != nullptr ? items->size() : 0;
 }
 
 std::optional<std::int64_t> list_place(const Call& call, int index) {
   int is_integer = 0;
   const std::int64_t place = lua_tointegerx(call.state(), index, &is_integer);
   return is_integer != 0 ? std::optional(place) : std::nullopt;
-}
-
-template <class Holder>
-Value& vars_of(const Holder& holder, World& world, bool writing) {
-  return writing ? world.edit(holder).vars : const_cast<Value&>(holder.vars);
 }
 
 /// Copies a value that is to be stored in vars, under a key of so many bytes.
@@ -45,31 +41,51 @@ constexpr std::size_t kShiftsPerUnit = 4;
 
 }  // namespace
 
-/// The result may be written only if `writing`.
-Value& VarsViews::resolve(const Call& call, Handle view, bool writing) {
+const Value& VarsViews::read(const Call& call, Handle view) {
+  const World& world = call.world();
+  switch (view.kind()) {
+    case Kind::kEntityVars: return call.entity(view.id()).vars;
+    case Kind::kPlayerVars: return call.player(view.id()).vars;
+    case Kind::kMatchVars: return world.match().vars;
+    default: break;
+  }
+  call.charge(1);
+  const Nested& nested = nested_[view.id()];
+  if (nested.taken) return *nested.taken;
+  const auto& [parent, slot] = nested.place;
+  const Value& container = read(call, parent);
+  const auto* key = std::get_if<std::string>(&slot);
+  return key != nullptr ? *container.find(*key) : *item_at(container, std::get<std::int64_t>(slot));
+}
+
+/// Each write comes down from the root, so that all that is around it learns of it.
+Value& VarsViews::edit(const Call& call, Handle view) {
   World& world = call.world();
   switch (view.kind()) {
-    case Kind::kEntityVars: return vars_of(call.entity(view.id()), world, writing);
-    case Kind::kPlayerVars: return vars_of(call.player(view.id()), world, writing);
-    case Kind::kMatchVars:
-      return writing ? world.edit_match().vars : const_cast<Value&>(world.match().vars);
+    case Kind::kEntityVars: return world.edit(call.entity(view.id())).vars;
+    case Kind::kPlayerVars: return world.edit(call.player(view.id())).vars;
+    case Kind::kMatchVars: return world.edit_match().vars;
     default: break;
   }
   call.charge(1);
   Nested& nested = nested_[view.id()];
   if (nested.taken) return *nested.taken;
-  return *part_at(resolve(call, nested.place.first, writing), nested.place.second);
+  const auto& [parent, slot] = nested.place;
+  Value& container = edit(call, parent);
+  const auto* key = std::get_if<std::string>(&slot);
+  return key != nullptr ? *container.find(*key)
+                        : container.edit_item(std::get<std::int64_t>(slot) - 1);
 }
 
 /// An empty object becomes a list, since Lua has only one kind of empty table.
-Value::List& VarsViews::resolve_list(const Call& call, Handle view) {
+Value& VarsViews::edit_list(const Call& call, Handle view) {
   if (view.kind() != Kind::kNestedVars) throw ApiError("the keys of vars must be strings");
-  Value& container = resolve(call, view, true);
-  if (const auto* members = container.as<Value::Object>()) {
+  Value& container = edit(call, view);
+  if (const auto* members = std::as_const(container).as<Value::Object>()) {
     if (!members->empty()) throw ApiError(std::string(kMixedKeys));
     container = Value::List{};
   }
-  return *container.as<Value::List>();
+  return container;
 }
 
 int VarsViews::depth_of(Handle view) const {
@@ -112,13 +128,10 @@ void VarsViews::clear() {
   by_place_.clear();
 }
 
-std::size_t VarsViews::length(const Call& call, Handle view) {
-  const auto* items = read(call, view).as<Value::List>();
-  return items != nullptr ? items->size() : 0;
-}
+std::size_t VarsViews::length(const Call& call, Handle view) { return length_of(read(call, view)); }
 
 int VarsViews::get(const Call& call, Handle view, int key) {
-  Value& container = resolve(call, view, false);
+  const Value& container = read(call, view);
   const bool named = call.is_text(key);
   const std::int64_t place = named ? 0 : list_place(call, key).value_or(0);
   const Value* part = named ? container.find(call.text(key)) : item_at(container, place);
@@ -146,13 +159,13 @@ void VarsViews::set_member(const Call& call, Handle view, std::string_view key, 
   const Value* held = read(call, view).find(key);
   if (held != nullptr ? !is_container(value) && *held == value : value.is_null()) return;
 
-  Value& container = resolve(call, view, true);
+  Value& container = edit(call, view);
   if (Value* old = container.find(key)) {
     if (is_container(*old)) release({view, std::string(key)}, *old);
     if (!value.is_null()) return void(*old = std::move(value));
   }
   if (length(call, view) > 0) throw ApiError(std::string(kMixedKeys));
-  if (const auto* members = container.as<Value::Object>()) {
+  if (const auto* members = std::as_const(container).as<Value::Object>()) {
     const auto place = std::partition_point(members->begin(), members->end(),
                                             [&](const Member& member) { return member.key < key; });
     call.charge((members->end() - place) / kShiftsPerUnit);
@@ -163,23 +176,24 @@ void VarsViews::set_member(const Call& call, Handle view, std::string_view key, 
 void VarsViews::set_item(const Call& call, Handle view, std::int64_t place, Value value) {
   const auto size = static_cast<std::int64_t>(length(call, view));
   if (value.is_null() && (place < 1 || place > size)) return;
-  Value::List& items = resolve_list(call, view);
+  Value& list = edit_list(call, view);
   if (place < 1 || place > size + 1 || (value.is_null() && place < size)) {
     throw ApiError(std::string(kMixedKeys));
   }
-  if (place > size) return items.push_back(std::move(value));
-  release({view, place}, items[place - 1]);
-  value.is_null() ? items.pop_back() : void(items[place - 1] = std::move(value));
+  if (place > size) return list.insert_item(size, std::move(value));
+  Value& item = list.edit_item(place - 1);
+  release({view, place}, item);
+  value.is_null() ? list.erase_item(place - 1) : void(item = std::move(value));
 }
 
 void VarsViews::replace(const Call& call, Handle root, int table) {
   Value copy = to_stored(call, table);
-  const auto* items = copy.as<Value::List>();
+  const auto* items = std::as_const(copy).as<Value::List>();
   if (items != nullptr && items->empty()) copy = Value::Object{};
-  if (!copy.is_null() && copy.as<Value::Object>() == nullptr) {
+  if (!copy.is_null() && std::as_const(copy).as<Value::Object>() == nullptr) {
     call.expected(table, "a table with strings as keys");
   }
-  Value& vars = resolve(call, root, true);
+  Value& vars = edit(call, root);
   if (auto* members = vars.as<Value::Object>()) {
     for (Member& member : *members) release({root, std::move(member.key)}, member.value);
   }
@@ -189,17 +203,17 @@ void VarsViews::replace(const Call& call, Handle root, int table) {
 void VarsViews::insert(const Call& call, Handle view, std::int64_t place, int value) {
   Value copy = to_stored(call, value, depth_of(view));
   if (copy.is_null()) throw ApiError(std::string(kMixedKeys));
-  Value::List& items = resolve_list(call, view);
-  call.charge((items.size() + 1 - place) / kShiftsPerUnit);
-  items.insert(items.begin() + (place - 1), std::move(copy));
+  Value& list = edit_list(call, view);
+  call.charge((length_of(list) + 1 - place) / kShiftsPerUnit);
+  list.insert_item(place - 1, std::move(copy));
   shift(call, view, place, 1);
 }
 
 void VarsViews::remove(const Call& call, Handle view, std::int64_t place) {
-  Value::List& items = resolve_list(call, view);
-  call.charge((items.size() - place) / kShiftsPerUnit);
-  release({view, place}, items[place - 1]);
-  items.erase(items.begin() + (place - 1));
+  Value& list = edit_list(call, view);
+  call.charge((length_of(list) - place) / kShiftsPerUnit);
+  release({view, place}, list.edit_item(place - 1));
+  list.erase_item(place - 1);
   shift(call, view, place, -1);
 }
 

@@ -24,7 +24,7 @@ inline constexpr std::string_view kMixedKeys =
 class VarsViews {
  public:
   /// A list, an object, or null for empty vars.
-  const Value& read(const Call& call, Handle view) { return resolve(call, view, false); }
+  const Value& read(const Call& call, Handle view);
   std::size_t length(const Call& call, Handle view);
 
   // The numbers are places on Lua's stack.
@@ -50,8 +50,8 @@ class VarsViews {
     std::optional<Value> taken;  // once its place has been overwritten
   };
 
-  Value& resolve(const Call& call, Handle view, bool writing);
-  Value::List& resolve_list(const Call& call, Handle view);
+  Value& edit(const Call& call, Handle view);
+  Value& edit_list(const Call& call, Handle view);
   int depth_of(Handle view) const;
   Handle view_of(Place place);
   void release(const Place& place, Value& old);

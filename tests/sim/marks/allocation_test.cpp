@@ -31,9 +31,9 @@ constexpr const char* kBusyGame =
 
 /// Keeps a mark of each of the last ticks, as a predicting client does. Returns how often `mark`
 /// and `rewind` allocated after the first 600 ticks.
-std::size_t allocations_in_rollbacks(std::size_t depth) {
+std::size_t allocations_in_rollbacks(std::size_t depth, const std::string& setup = "") {
   Play play(kBusyGame);
-  play.step({Play::join(1)}).until(30);
+  play.step({Play::join(1)}).run(setup).until(30);
   EXPECT_THAT(play.said(), testing::IsEmpty());
   Simulation& simulation = play.simulation;
   std::vector<Simulation::Mark> marks(depth + 1);
@@ -61,6 +61,14 @@ std::size_t allocations_in_rollbacks(std::size_t depth) {
 TEST(Marks, AllocateNothingInASteadyState) {
   EXPECT_EQ(allocations_in_rollbacks(1), 0U);
   EXPECT_EQ(allocations_in_rollbacks(12), 0U);
+}
+
+TEST(Marks, AllocateNothingForLargeVars) {
+  EXPECT_EQ(allocations_in_rollbacks(3, R"(
+    local grid = {}
+    for i = 1, 200 do grid[i] = i end
+    match.vars.log, world.player(1).vars.grid, world.find("gun").vars.grid = grid, grid, grid)"),
+            0U);
 }
 
 }  // namespace
