@@ -41,17 +41,18 @@ def tickbox_server(request: pytest.FixtureRequest) -> Iterator[Callable[..., Ser
         pytest.fail(faults, pytrace=False)
 
 
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_setup(item: pytest.Item) -> Iterator[None]:
-    yield
-    item.stash[SERVERS_OF_TEST] = []
+def note_end_of_setup(item: pytest.Item) -> None:
+    item.stash[SERVERS_OF_TEST] = list[Server]()
 
 
-@pytest.hookimpl(trylast=True)
-def pytest_runtest_call(item: pytest.Item) -> None:
+def judge_test(item: pytest.Item) -> None:
     """Runs after a test that passed, so that it fails as a test and not in its teardown."""
-    own = item.stash.get(SERVERS_OF_TEST, [])
+    own: list[Server] = item.stash.get(SERVERS_OF_TEST, [])
     faults = stop_and_judge(own)
     own.clear()
     if faults:
         pytest.fail(faults, pytrace=False)
+
+
+pytest_runtest_setup = pytest.hookimpl(trylast=True)(note_end_of_setup)
+pytest_runtest_call = pytest.hookimpl(trylast=True)(judge_test)
