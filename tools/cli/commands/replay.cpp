@@ -41,7 +41,7 @@ class ReplayCommand final : public Subcommand {
 
  private:
   void print_tick(const Replay& replay) {
-    printer_.print_tick(replay.simulation(), replay.events(), replay.simulation().log());
+    printer_.print_tick(replay.simulation(), replay.events(), replay.log());
   }
 
   Exit play(const RecordingText& text) {

@@ -43,7 +43,7 @@ std::string_view mark_of(const Event& event) {
 /// Appends a tick's events and log. What a game can have floods of is left out of a long lead-in.
 void write_tick(std::string& out, const Replay& replay, bool before_playhead) {
   const auto is_flooded = [&] { return before_playhead && out.size() >= kMaxEventBytes; };
-  for (const LogLine& line : replay.simulation().log()) {
+  for (const LogLine& line : replay.log()) {
     if (!is_flooded()) write_log_line(out, replay.tick(), line);
   }
   for (const Event& event : replay.events()) {
