@@ -87,7 +87,6 @@ class LayerEditor {
 
   void add(GridCell cell, std::uint32_t index) {
     const TileDef& tile = layer_.tiles[index];
-    for (const std::uint32_t shape : tile.shapes) add_slab({cell}, shape);
     ChangedChunk chunk = copy_of(chunk_of(cell));
     clear_in(chunk, {cell});
     EntityId entity = 0;
@@ -99,6 +98,7 @@ class LayerEditor {
     const auto place = std::ranges::lower_bound(chunk.added, cell, {}, &ChangedChunk::Added::cell);
     chunk.added.insert(place, {cell, index, entity});
     store(std::move(chunk));
+    for (const std::uint32_t shape : tile.shapes) add_slab({cell}, shape);
   }
 
   /// Returns how many cells the entity's slabs covered.
