@@ -1,3 +1,4 @@
+#include "protocol/stream/snapshot.h"
 #include "tests/sim/play.h"
 
 namespace tickbox {
@@ -96,6 +97,13 @@ TEST(ColliderHandles, ClientsHearOfAChangeAndOfNothingElse) {
   EXPECT_EQ(world.entity(1)->changed, 0);
   play.run("part(2).surface_velocity = {1, 0} knight().mirrored = true");
   EXPECT_EQ(world.entity(1)->description_changed, 2);
+  std::string text;
+  JsonWriter json(text);
+  write_colliders(json, world, *world.entity(1));
+  EXPECT_THAT(
+      text,
+      testing::HasSubstr(
+          R"("name":"sword","enabled":false,"offset":[-2,0],"sensor":true,"surface_velocity":[-1,0])"));
 }
 
 TEST(ColliderHandles, EditsAreHashedAndSaved) {
