@@ -66,11 +66,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// A third of the longer name may differ, or half of it if the two start alike or one ends the
-/// other, as "maks" and "max" or "speed" and "max_speed" do.
+/// A third of the longer name may differ, or half of it if the other starts or ends it, as with
+/// "speed" and "max_speed". Short names that start alike may differ by two, as "maks" and "max" do.
 std::size_t edits_allowed(std::string_view a, std::string_view b) {
-  const bool related = a.substr(0, 2) == b.substr(0, 2) || a.ends_with(b) || b.ends_with(a);
-  return std::max(a.size(), b.size()) / (related ? 2 : 3);
+  if (a.size() < b.size()) std::swap(a, b);
+  const bool is_part = a.starts_with(b) || a.ends_with(b);
+  const bool is_short_and_alike = a.size() < 6 && a.substr(0, 2) == b.substr(0, 2);
+  return a.size() / (is_part || is_short_and_alike ? 2 : 3);
 }
 
 }  // namespace

@@ -165,7 +165,7 @@ TEST(Suggestion, IsMadeOnlyWhenANameIsClose) {
                                                       {"door", "Door"},
                                                       {"tgas", "tags"}};
   for (const auto& [slip, meant] : near) EXPECT_EQ(closest_name(slip, kKnown), meant) << slip;
-  for (const char* far : {"team", "health", "y", "color", ""}) {
+  for (const char* far : {"team", "health", "y", "color", "tables", ""}) {
     EXPECT_EQ(unknown_name("key", far, kKnown), "unknown key " + in_quotes(far));
   }
 }
