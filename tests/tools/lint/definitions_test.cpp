@@ -124,7 +124,9 @@ TEST(Definitions, HaveTheFieldsOfMapsAndTiles) {
        {"m.tmx", R"(<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">
          <tileset firstgid="1" name="t" tilewidth="1" tileheight="1" tilecount="1" columns="1">
            <tile id="0" type="stone"/></tileset>
-         <layer name="ground" width="1" height="1"><data encoding="csv">1</data></layer></map>)"}}};
+         <layer name="ground" width="1" height="1">
+           <properties><property name="destructible" type="bool" value="true"/></properties>
+           <data encoding="csv">1</data></layer></map>)"}}};
   Play play;
   play.game = load_game_files(files).game;
   play.simulation = Simulation(play.game, 0);
