@@ -11,6 +11,7 @@
 #include "sim/collision/compound_shape.h"
 #include "sim/model/reading/field_table.h"
 #include "sim/simulation.h"
+#include "sim/state/value_summary.h"
 #include "sim/world/world_limits.h"
 
 namespace tickbox {
@@ -71,6 +72,7 @@ Game GameReader::read() {
     });
   });
   part("players", [this](const Field& players) { read_players(players, game_); });
+  share_large_vars(game_);
   root.attempt([this] { read_entities(); });
   part("maps", [this](const Field& list) { read_maps(list); });
   part("joints", [this](const Field& list) {
