@@ -6,7 +6,7 @@
 namespace tickbox::nav {
 namespace {
 
-constexpr double kPortalsPerSide = 4;
+constexpr double kPortalsPerSide = 6;
 constexpr std::size_t kMaxNodes = 8000;
 
 }  // namespace

@@ -97,11 +97,12 @@ class Cell {
   std::uint64_t visit_stamp = 0;
   std::uint64_t paid_stamp = 0;
   std::uint64_t link_stamp = 0;
+  std::int64_t price = 0;
+  Ledger::Entry entry;
 
   std::vector<Portal> portals;
   std::vector<Node> nodes;
   Square square;
-  Ledger::Entry entry;
 
  private:
   struct Edge {

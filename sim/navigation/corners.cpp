@@ -1,5 +1,7 @@
 #include "sim/navigation/corners.h"
 
+#include <optional>
+
 namespace tickbox::nav {
 namespace {
 
@@ -10,13 +12,15 @@ constexpr double kWidestOnCircle = 0.923;
 constexpr double kNarrowest = 0.995;
 constexpr double kBulge = 1.1;  // no node is farther from its vertex, in radii
 constexpr double kNoAngle = 1e-4;
+constexpr std::size_t kManyObstacles = 200;
 
 /// The arc round one vertex. Its directions run from +x toward +y.
 class Arc {
  public:
-  Arc(const Obstacle& obstacle, std::uint32_t vertex, const Square& square, const Profile& profile,
-      std::vector<Node>& nodes)
+  Arc(const Obstacle& obstacle, std::uint32_t vertex, std::span<const Obstacle> obstacles,
+      const Square& square, const Profile& profile, std::vector<Node>& nodes)
       : own_(obstacle),
+        obstacles_(obstacles),
         centre_(obstacle.vertex(vertex)),
         radius_(profile.radius + obstacle.radius),
         skin_(profile.skin()),
@@ -24,32 +28,17 @@ class Arc {
         profile_(profile),
         nodes_(nodes) {}
 
-  /// Returns false if no part of the arc can be of use.
-  bool survey(std::span<const Obstacle> obstacles) {
-    const double reach = kBulge * (radius_ + skin_);
-    if (distance(square_.nearest_to(centre_), centre_) > reach) return false;
-    const Aabb box = bounds_of(centre_, centre_, reach + kBulge * (profile_.radius + skin_));
-    work += std::ssize(obstacles) / 2;
-    for (const Obstacle& other : obstacles) {
-      if (&other != &own_ && overlaps(grown(other.box, other.radius / 8), box) && !meet(other)) {
-        return false;
-      }
-    }
-    radius_ += skin_;
-    touch_edge({-1, 0}, centre_.x - square_.low.x);
-    touch_edge({0, -1}, centre_.y - square_.low.y);
-    touch_edge({1, 0}, square_.high().x - centre_.x);
-    touch_edge({0, 1}, square_.high().y - centre_.y);
-    return true;
-  }
-
   /// The part must be at most a half turn.
   void add(Point from, Point to) {
+    if (distance(square_.nearest_to(centre_), centre_) > kBulge * (radius_ + skin_)) return;
     if (dot(from, to) < -0.5) {
       const Point middle = unit({to.y - from.y, from.x - to.x});
       add(from, middle);
       return add(middle, to);
     }
+    if (obstacles_.size() > kManyObstacles && is_buried(from, to)) return;
+    if (!useful_) useful_ = survey();
+    if (!*useful_) return;
     for (const Point edge : joined_edges_) {
       const double a = dot(from, edge);
       const double b = dot(to, edge);
@@ -63,6 +52,43 @@ class Arc {
   std::int64_t work = 20;
 
  private:
+  /// Whether one other vertex hides this whole part. A disc that is large for the obstacles has
+  /// thousands in its cell, and this rules out nearly all of them after a look at a few.
+  bool is_buried(Point from, Point to) {
+    const auto hides = [&](std::ptrdiff_t index) {
+      if (index < 0 || index >= std::ssize(obstacles_) || !obstacles_[index].solid()) return false;
+      const Point offset = obstacles_[index].vertex(0) - centre_;
+      const auto covers = [&](Point direction) {
+        return distance(offset, direction * radius_) < profile_.moving_radius();
+      };
+      return cross(from, offset) > 0 && cross(offset, to) > 0 && covers(from) && covers(to);
+    };
+    // Their order puts them in rows.
+    const std::ptrdiff_t own = &own_ - obstacles_.data();
+    for (std::ptrdiff_t step = 1; step < std::ssize(obstacles_); ++step) {
+      ++work;
+      if (hides(own - step) || hides(own + step)) return true;
+    }
+    return false;
+  }
+
+  /// Returns false if no part of the arc can be of use.
+  bool survey() {
+    const Aabb box = bounds_of(centre_, centre_, kBulge * (radius_ + profile_.radius + 2 * skin_));
+    work += std::ssize(obstacles_) / 2;
+    for (const Obstacle& other : obstacles_) {
+      if (&other != &own_ && overlaps(grown(other.box, other.radius / 8), box) && !meet(other)) {
+        return false;
+      }
+    }
+    radius_ += skin_;
+    touch_edge({-1, 0}, centre_.x - square_.low.x);
+    touch_edge({0, -1}, centre_.y - square_.low.y);
+    touch_edge({1, 0}, square_.high().x - centre_.x);
+    touch_edge({0, 1}, square_.high().y - centre_.y);
+    return true;
+  }
+
   bool meet(const Obstacle& other) {
     work += 10;
     const auto [gap, normal] = other.separation(centre_);
@@ -114,8 +140,8 @@ class Arc {
   }
 
   bool is_free(Point point) {
-    work += 10 * std::ssize(neighbours_);
     return std::ranges::all_of(neighbours_, [&](const Obstacle* other) {
+      work += 10;
       return other->separation(point).distance >= profile_.standing_radius();
     });
   }
@@ -135,6 +161,7 @@ class Arc {
   }
 
   const Obstacle& own_;
+  std::span<const Obstacle> obstacles_;
   Point centre_;
   double radius_;
   double skin_;
@@ -142,6 +169,8 @@ class Arc {
   const Profile& profile_;
   std::vector<Node>& nodes_;
 
+  // From the survey.
+  std::optional<bool> useful_;
   std::vector<const Obstacle*> neighbours_;
   std::vector<Point> joined_edges_;  // directions into other obstacles that meet at the vertex
   std::vector<Point> touches_;       // directions in which the polygon must touch the arc
@@ -152,8 +181,7 @@ class Arc {
 std::int64_t add_corners(const Obstacle& obstacle, std::uint32_t vertex,
                          std::span<const Obstacle> obstacles, const Square& square,
                          const Profile& profile, std::vector<Node>& nodes) {
-  Arc arc(obstacle, vertex, square, profile, nodes);
-  if (!arc.survey(obstacles)) return arc.work;
+  Arc arc(obstacle, vertex, obstacles, square, profile, nodes);
   if (obstacle.count == 1) {
     arc.add({1, 0}, {-1, 0});
     arc.add({-1, 0}, {1, 0});

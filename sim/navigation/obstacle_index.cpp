@@ -8,6 +8,7 @@ namespace {
 constexpr std::size_t kBranchEntries = 16;
 constexpr double kLeastBranchSize = 1e-3;
 constexpr std::size_t kMaxChanges = 1024;
+constexpr std::size_t kMaxBoxes = 16;
 
 Point centre_of(const Aabb& box) { return (widen(box.low) + widen(box.high)) * 0.5; }
 
@@ -88,8 +89,16 @@ void ObstacleIndex::note_change(const Aabb& box) {
 std::vector<Aabb> ObstacleIndex::changes_since(std::uint64_t& seen) const {
   const std::uint64_t first = std::exchange(seen, forgotten_changes_ + changes_.size());
   if (first < forgotten_changes_) return {world_.bounds(0)};
-  return {changes_.begin() + static_cast<std::ptrdiff_t>(first - forgotten_changes_),
-          changes_.end()};
+  // Changes that follow each other tend to be near each other.
+  const auto count = static_cast<std::size_t>(seen - first);
+  const std::size_t run = count / kMaxBoxes + 1;
+  std::vector<Aabb> boxes;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Aabb& box = changes_[changes_.size() - count + i];
+    if (i % run == 0) boxes.push_back(box);
+    boxes.back() = merged(boxes.back(), box);
+  }
+  return boxes;
 }
 
 template <class Visit>

@@ -27,7 +27,7 @@ class ObstacleIndex {
   /// Whether more than `most` vertices are in the box.
   bool is_crowded(const Aabb& box, int most) const;
 
-  /// The boxes in which obstacles have changed since the call that last set `seen`. If that is too
+  /// A few boxes that hold all changes since the call that last set `seen`. If that is too
   /// long ago, the whole world.
   std::vector<Aabb> changes_since(std::uint64_t& seen) const;
 

@@ -8,12 +8,13 @@
 namespace tickbox::nav {
 namespace {
 
-constexpr int kMaxVerticesInCell = 256;
+constexpr int kMaxVerticesInCell = 384;
 /// A quad counts the vertices within this share of its size too. That grades the sizes, so that no
 /// huge cell, with portals far apart, lies next to a crowd.
 constexpr double kCountedMargin = 0.25;
 constexpr std::int64_t kCellWork = 5000;  // for finding what is in it
-constexpr std::int64_t kVisitWork = 20;
+constexpr std::int64_t kCandidateWork = 40;
+constexpr std::int64_t kLookupWork = 20;
 constexpr int kMaxPushes = 24;
 
 }  // namespace
@@ -91,6 +92,7 @@ std::vector<Cell::Side> Roadmap::sides_of(const Square& square) {
 void Roadmap::update_cell(const Place& leaf) {
   const Square& square = leaf.square;
   std::vector<const Obstacle*> near = commons_.obstacles.near(square.bounds(profile_.radius));
+  const std::int64_t search_work = kCellWork + kCandidateWork * std::ssize(near);
   std::erase_if(near, [&](const Obstacle* obstacle) {
     // The box of a long slanting wall covers many cells that the wall is nowhere near.
     return !meets(obstacle->filter, profile_.filter) ||
@@ -105,7 +107,11 @@ void Roadmap::update_cell(const Place& leaf) {
   for (const Obstacle* obstacle : near) content.obstacles.push_back(*obstacle);
 
   std::unique_ptr<Cell>& cell = leaf.quad->cell;
-  if (cell && cell->content() == content) return;
+  if (!cell || cell->content() != content) build(square, std::move(content), cell);
+  cell->price = search_work + cell->work();
+}
+
+void Roadmap::build(const Square& square, Cell::Content content, std::unique_ptr<Cell>& cell) {
   Digest digest(std::uint64_t{profile_.filter.layer} << 32 | profile_.filter.mask);
   for (const double part : {profile_.radius, square.low.x, square.low.y, square.size}) {
     digest.field("", part);
@@ -131,13 +137,13 @@ void Roadmap::first_visit(Cell& cell) {
   if (cell.work() > Cell::kMaxWork) {
     throw LimitExceeded("too many static colliders are in one place to find a path among them");
   }
-  // First, so that it is spent in the same order whether or not the ledger is asked.
-  work += kVisitWork + std::ssize(cell.portals);
+  // This also pays toward finding that a change nearby has left the cell as it was.
+  work += kLookupWork + std::ssize(cell.portals) + 4 * std::ssize(cell.content().obstacles);
   charge();
   if (cell.paid_stamp != commons_.ledger_stamp && !commons_.ledger.has(cell.entry)) {
     const Payer& payer = commons_.payer;
-    commons_.ledger.pay(cell.entry, kCellWork + cell.work(),
-                        commons_.credit() / (payer.message ? 2 : 1), payer.now, *payer.budget);
+    commons_.ledger.pay(cell.entry, cell.price, commons_.credit() / (payer.message ? 2 : 1),
+                        payer.now, *payer.budget);
   }
   cell.paid_stamp = commons_.ledger_stamp;
   cell.visit_stamp = visit_stamp_;
@@ -150,7 +156,7 @@ void Roadmap::first_visit(Cell& cell) {
 }
 
 Cell& Roadmap::cell_at(Point point) {
-  work += kVisitWork;
+  work += kLookupWork;
   return cell_of(enclosing(point, point));
 }
 
@@ -198,13 +204,13 @@ void Roadmap::cells_along(const Segment& way, double margin, std::size_t most,
                           std::vector<Cell*>& cells) {
   const auto keep = [&](Cell& cell) { return cells.push_back(&cell), cells.size() <= most; };
   const Swath swath(way, margin);
-  work += kVisitWork;
+  work += kLookupWork;
   trace(enclosing(swath.low, swath.high), swath, keep);
 }
 
 bool Roadmap::is_clear(const Segment& way, double radius) {
   const auto passes = [&](const Cell& cell) { return cell.is_clear(way, radius, work); };
-  work += kVisitWork;
+  work += kLookupWork;
   return trace(enclosing(way.from, way.to), Swath(way, 0), passes);
 }
 

@@ -109,6 +109,7 @@ class Roadmap {
 
   Cell& cell_of(const Place& leaf);
   void update_cell(const Place& leaf);
+  void build(const Square& square, Cell::Content content, std::unique_ptr<Cell>& cell);
   std::vector<Cell::Side> sides_of(const Square& square);
   void link(Cell& cell, std::uint32_t index);
   void visit(Cell& cell) {

@@ -4,15 +4,17 @@ namespace tickbox::nav {
 namespace {
 
 /// Overestimating what is left spares most of the ways that are nearly as good.
-constexpr float kGreed = 1.025F;
+constexpr float kGreed = 1.02F;
 constexpr int kStepsPerFlood = 8;
 constexpr int kMaxApproachSteps = 8192;
+constexpr std::size_t kUsualSteps = 2048;
 constexpr float kPassed = -1;
 
 }  // namespace
 
 Search::Search(Roadmap& roadmap, const Node& from, const Node& to)
     : roadmap_(roadmap), from_(from), to_(to), start_cell_(roadmap.cell_at(from.at)) {
+  steps_.reserve(kUsualSteps);
   start_cell_.plant(from.at, false, from_start_, roadmap_.work);
   start_cell_.grow(false, from_start_, roadmap_.work);
   start_cell_.append_exits(from_start_, start_exits_);

@@ -7,10 +7,12 @@
 namespace tickbox::nav {
 namespace {
 
+/// Portals mislead a search by a share of a cell, which matters only to a way of a few cells. The
+/// shorter it is, the more corners it is worth looking at.
 constexpr double kShortWayCells = 4;
+constexpr double kCornersForOneCell = 1800;
 constexpr double kWorthwhileGain = 1.02;
-constexpr std::size_t kMaxNearCells = 48;
-constexpr std::size_t kMaxNearCorners = 1500;
+constexpr std::size_t kMaxNearCells = 128;
 constexpr std::size_t kMaxPegs = 64;
 
 std::span<const Node> corners_of(const Cell& cell) {
@@ -129,7 +131,7 @@ void take_shortcut(Roadmap& roadmap, double cell_size, Way& way) {
       if (distance(line.from, node.at) + left < bound) near.push_back({&node, left});
     }
   }
-  if (near.size() > kMaxNearCorners) return;
+  if (static_cast<double>(near.size()) * bound > kCornersForOneCell * cell_size) return;
 
   // A* over the visibility graph, whose edges are tested only when they would be of use.
   const float slack = cells[0]->tangent_slack();

@@ -12,6 +12,33 @@ constexpr std::uint32_t kStuck = 2;  // stalls
 constexpr std::uint32_t kMaxStalls = 6;
 constexpr Tick kChecksPerYield = 32;
 constexpr float kYieldRadii = 12;
+constexpr float kLaneWidth = 1.45F;  // in both radii; enough for two boxes corner to corner
+
+/// The part of one agent's route that is nearest to another.
+struct Lane {
+  Vec2 direction;
+  float aside = 0;  // how far the other is from it, with a sign for the side
+};
+
+/// Empty if the agent is going nowhere, or has the other behind it.
+std::optional<Lane> lane_of(const Agent& agent, const Agent& other) {
+  if (agent.heading() == Vec2{}) return std::nullopt;
+  const std::vector<Vec2>& corners = agent.route->corners;
+  std::optional<Lane> nearest;
+  float least = length(other.position - agent.position);
+  float left = kYieldRadii * other.radius;
+  Vec2 from = agent.position;
+  for (auto to = corners.rbegin(); to != corners.rend() && left > 0; from = *to++) {
+    const Vec2 direction = normalized(*to - from);
+    const Vec2 offset = other.position - from;
+    const float along = std::clamp(dot(offset, direction), 0.F, length(*to - from));
+    left -= length(*to - from);
+    if (length(offset - direction * along) >= least) continue;
+    least = length(offset - direction * along);
+    nearest = {direction, cross(direction, offset) > 0 ? least : -least};
+  }
+  return nearest;
+}
 
 }  // namespace
 
@@ -46,7 +73,8 @@ Vec2 Steering::run() {
   set_status(!route_.complete ? Status::kNoWay : held_off ? Status::kArrived : Status::kMoving);
   if (held_off || !(s_.speed > 0)) return {};
   pass_corners();
-  if (s_.check && !yielding) consider_yielding();
+  if (s_.check) consider_yielding();
+  if (const std::optional<Vec2> back = shake_loose()) return *back;
   if (const std::optional<Vec2> aside = yield()) return *aside;
 
   const Vec2 wanted = cruise();
@@ -143,7 +171,8 @@ bool Steering::is_at_end() const {
   // Once it has stopped, it takes more than a nudge to start it again.
   const bool stopped = route_.status == Status::kArrived;
   const float tolerance = s_.precision + (stopped ? agent_.radius / 8 : 0);
-  if (s_.contact > 0 && length(s_.goal - agent_.position) <= s_.contact + tolerance) return true;
+  if (s_.contact > 0 && length(s_.goal - agent_.position) <= s_.contact + 1.5F * s_.precision)
+    return true;
   return route_.corners.size() == 1 && length(route_.corners[0] - agent_.position) <= tolerance &&
          (stopped || !s_.acceleration || length(agent_.velocity) <= 2 * *s_.acceleration * s_.dt);
 }
@@ -158,46 +187,78 @@ bool Steering::is_held_off_by_crowd() const {
       return false;
     }
     if (other.velocity != Vec2{} && other.heading() != Vec2{}) return false;
+    if (other.id == route_.target && length(agent_.velocity) > s_.speed / 4) return false;
     return distance < agent_.radius + other.radius ||
            (other.route != nullptr && other.route->status != Status::kMoving &&
             length(other.route->planned_goal - route_.planned_goal) <= agent_.radius);
   });
 }
 
-/// Of two that are stuck in each other's way, the younger gives way, and so do those behind it.
+/// Of two that are stuck in each other's way, the one with the higher id gives way. Those that are
+/// stuck beside it make room for the same winner, and where two winners meet the lower id prevails.
 void Steering::consider_yielding() {
-  if (route_.stalls < kStuck) return;
+  if (route_.stalls == 0) return;
+  const EntityId before = route_.yields_to != 0 ? route_.yields_to : agent_.id;
+  EntityId winner = before;
   for (const Agent& other : others_) {
-    const Vec2 offset = other.position - agent_.position;
-    if (other.route == nullptr || agent_.gap_to(other) > 2 * agent_.radius ||
-        dot(offset, agent_.heading()) <= 0) {
-      continue;
+    if (other.route == nullptr || agent_.gap_to(other) > 2 * agent_.radius) continue;
+    const bool blocks = route_.stalls >= kStuck && other.route->stalls > 0 &&
+                        dot(agent_.position - other.position, other.heading()) > 0;
+    if (other.route->yields_to != 0) {
+      winner = std::min(winner, other.route->yields_to);
+    } else if (blocks) {
+      winner = std::min(winner, other.id);
     }
-    const bool head_on = other.id < agent_.id && dot(offset, other.heading()) < 0;
-    const EntityId winner = other.route->yields_to != 0 ? other.route->yields_to
-                            : head_on                   ? other.id
-                                                        : 0;
-    if (winner == 0 || winner == agent_.id) continue;
-    edit_route().yields_to = winner;
-    others_ = agents_within(kYieldRadii * agent_.radius);
-    return;
   }
+  if (winner == before) return;
+  edit_route().yields_to = winner;
+  others_ = agents_within(kYieldRadii * agent_.radius);
 }
 
-/// Steps out of the other's lane, backing away for as long as the walls leave no room.
+/// Steps out of the winner's lane, backing away for as long as the walls leave no room.
 std::optional<Vec2> Steering::yield() {
   if (route_.yields_to == 0) return std::nullopt;
-  const auto other = std::ranges::find(others_, route_.yields_to, &Agent::id);
-  const Vec2 lane = other != others_.end() ? other->heading() : Vec2{};
-  if (lane == Vec2{} || !s_.may_look || other->route->yields_to != 0 ||
-      dot(lane, agent_.position - other->position) <= 0) {
+  const auto winner = std::ranges::find(others_, route_.yields_to, &Agent::id);
+  const std::optional<Lane> lane =
+      winner != others_.end() && s_.may_look ? lane_of(*winner, agent_) : std::nullopt;
+  if (!lane || winner->route->yields_to != 0) {
     edit_route().yields_to = 0;
     return std::nullopt;
   }
-  const float aside = cross(lane, agent_.position - other->position);
-  if (std::abs(aside) > 1.1F * (agent_.radius + other->radius)) return Vec2{};
-  const Vec2 away = normalized(lane + perpendicular(lane) * (aside > 0 ? 1.F : -1.F));
-  return avoid(agent_, away * s_.speed, 2 * agent_.radius + s_.precision, others_, navigator_);
+  Vec2 away;
+  if (std::abs(lane->aside) < kLaneWidth * (agent_.radius + winner->radius)) {
+    away = lane->direction + perpendicular(lane->direction) * (lane->aside > 0 ? 1.F : -1.F);
+  }
+  away += away_from_crowd() / 2;
+  if (length_squared(away) < 0.04F) return Vec2{};
+  const Vec2 velocity = sidestep(away, others_);
+  return velocity != Vec2{} ? velocity : sidestep(away, {});
+}
+
+/// A jam that yielding has not cleared is shaken loose: everybody in it steps back a little, each
+/// in a direction of its own.
+std::optional<Vec2> Steering::shake_loose() const {
+  const Vec2 away = route_.stalls == kMaxStalls - 1 && s_.may_look ? away_from_crowd() : Vec2{};
+  if (away == Vec2{}) return std::nullopt;
+  Digest chance(agent_.id);
+  chance.field("", route_.left);
+  const float angle = static_cast<float>(chance.value() % 256) / 128 - 1;
+  return sidestep(rotate(Rotation::of(angle), away), {}) / 2;
+}
+
+Vec2 Steering::away_from_crowd() const {
+  Vec2 away;
+  for (const Agent& other : others_) {
+    if (agent_.gap_to(other) < agent_.radius && other.heading() != Vec2{}) {
+      away += normalized(agent_.position - other.position);
+    }
+  }
+  return away;
+}
+
+Vec2 Steering::sidestep(Vec2 direction, std::span<const Agent> others) const {
+  return avoid(agent_, normalized(direction) * s_.speed, agent_.radius + s_.precision, others,
+               navigator_);
 }
 
 /// The speed from which it can slow to `final_speed` within the distance, with some to spare.

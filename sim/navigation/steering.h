@@ -48,6 +48,9 @@ class Steering {
   void set_status(Route::Status status);
   void consider_yielding();
   std::optional<Vec2> yield();
+  std::optional<Vec2> shake_loose() const;
+  Vec2 away_from_crowd() const;
+  Vec2 sidestep(Vec2 direction, std::span<const Agent> others) const;
   Vec2 cruise() const;
   float braking_limit(float distance, float final_speed) const;
   float look_ahead() const;
