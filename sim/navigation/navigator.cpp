@@ -54,11 +54,11 @@ void Navigator::set_ledger(const Ledger& ledger) {
 }
 
 bool Navigator::is_low_on_credit() const {
-  return commons_.ledger.debt(commons_.payer.now) > commons_.credit() / 4 * 3;
+  return commons_.ledger.debt(commons_.payer.now) > commons_.credit() / 2;
 }
 
 std::uint64_t Navigator::max_bytes() const {
-  return (std::uint64_t{32} << 20) + std::uint64_t{1024} * commons_.obstacles.size();
+  return (std::uint64_t{32} << 20) + std::uint64_t{2048} * commons_.obstacles.size();
 }
 
 Roadmap& Navigator::begin(const Query& query) {

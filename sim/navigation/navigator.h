@@ -7,7 +7,7 @@ namespace tickbox::nav {
 /// Finds ways for discs among obstacles. It keeps a roadmap for each radius and filter.
 ///
 /// What a query returns and what it charges follow from the obstacles and the ledger. A query may
-/// throw LimitExceeded.
+/// throw LimitExceeded or OutOfCredit.
 class Navigator {
  public:
   struct Query {

@@ -142,8 +142,11 @@ void Roadmap::first_visit(Cell& cell) {
   charge();
   if (cell.paid_stamp != commons_.ledger_stamp && !commons_.ledger.has(cell.entry)) {
     const Payer& payer = commons_.payer;
-    commons_.ledger.pay(cell.entry, cell.price, commons_.credit() / (payer.message ? 2 : 1),
-                        payer.now, *payer.budget);
+    const std::int64_t credit = commons_.credit() / 4 * payer.kind;
+    if (payer.kind == Payer::kGoal && commons_.ledger.debt(payer.now) + cell.price > credit) {
+      throw OutOfCredit();
+    }
+    commons_.ledger.pay(cell.entry, cell.price, credit, payer.now, *payer.budget);
   }
   cell.paid_stamp = commons_.ledger_stamp;
   cell.visit_stamp = visit_stamp_;

@@ -9,10 +9,20 @@ namespace tickbox::nav {
 
 /// Who pays for a query, and when.
 struct Payer {
+  /// The number is how many quarters of the credit it may use.
+  enum Kind : std::uint8_t {
+    kMessage = 2,  // a rule that a player's message has set off
+    kGoal = 3,     // which then waits, and takes nothing from the budget
+    kRule = 4,
+  };
+
   PhysicsBudget* budget = nullptr;
   Tick now = 0;
-  bool message = false;  // a player's message has set it off, so it has half the credit
+  Kind kind = kRule;
 };
+
+/// Thrown at a goal's query. The cells that it has paid for stay, so a later one gets further.
+struct OutOfCredit {};
 
 /// What all roadmaps share.
 struct Commons {
@@ -20,7 +30,7 @@ struct Commons {
 
   /// Enough to build the whole world once.
   std::int64_t credit() const {
-    return 200'000'000 + 4000 * static_cast<std::int64_t>(obstacles.size());
+    return 200'000'000 + 6000 * static_cast<std::int64_t>(obstacles.size());
   }
 
   ObstacleIndex obstacles;

@@ -71,7 +71,7 @@ void Navigation::begin_tick(const World& world) {
   if (cache_ && cache_->touched.size() > kMaxTouched) cache_->catch_up(world);
 }
 
-nav::Navigator& Navigation::navigator(World& world) {
+nav::Navigator& Navigation::navigator(World& world, bool for_goal) {
   if (!cache_) {
     auto cache = std::make_unique<Cache>(world.game().units_per_meter);
     for (const Entity* entity : world.all_entities()) cache->update(world, {entity->id, true});
@@ -79,14 +79,18 @@ nav::Navigator& Navigation::navigator(World& world) {
     cache_ = std::move(cache);
   }
   cache_->catch_up(world);
-  cache_->navigator.set_payer({&world.physics().budget(), world.tick(), world.instigator() != 0});
+  const nav::Payer::Kind kind = for_goal                  ? nav::Payer::kGoal
+                                : world.instigator() != 0 ? nav::Payer::kMessage
+                                                          : nav::Payer::kRule;
+  cache_->navigator.set_payer({&world.physics().budget(), world.tick(), kind});
   return cache_->navigator;
 }
 
 std::vector<Vec2> Navigation::find_path(World& world, Vec2 from, Vec2 to, float radius,
                                         LayerBits mask) {
-  std::vector<Vec2> corners =
-      navigator(world).find_path({from, to, radius, {kAllLayers, mask}}).corners;
+  std::vector<Vec2> corners = navigator(world, /*for_goal=*/false)
+                                  .find_path({from, to, radius, {kAllLayers, mask}})
+                                  .corners;
   if (!corners.empty() && corners.back() != to) corners.push_back(to);
   return corners;
 }

@@ -45,7 +45,7 @@ class Navigation {
   struct Cache;
 
   void note(EntityId entity, bool reshaped);
-  nav::Navigator& navigator(World& world);
+  nav::Navigator& navigator(World& world, bool for_goal);
 
   std::unique_ptr<Cache> cache_;
   nav::Ledger ledger_;               // until the navigator has it

@@ -118,7 +118,7 @@ Vec2 Navigation::steer(World& world, const Entity& entity) {
   if (route == nullptr || !controller.enabled) return {};
 
   const Physics& physics = world.physics();
-  nav::Navigator& paths = navigator(world);
+  nav::Navigator& paths = navigator(world, /*for_goal=*/true);
   const auto units = [&] { return physics.budget().spent() + paths.ledger().debt(world.tick()); };
   const std::int64_t units_before = units();
   physics.budget().charge(Work::kNavigation, kUnitsPerAgent);
@@ -145,7 +145,7 @@ Vec2 Navigation::steer(World& world, const Entity& entity) {
   }
   // Far from the origin, a float is coarser than a millimetre.
   setting.precision =
-      kPrecisionMeters * world.game().units_per_meter + 2e-7F * length(setting.goal);
+      kPrecisionMeters * world.game().units_per_meter + 2e-7F * length(setting.agent.position);
 
   const Tick period = std::max<Tick>(1, world.game().tick_rate / kChecksPerSecond);
   const Tick phase = world.clock() + entity.id;
@@ -155,7 +155,12 @@ Vec2 Navigation::steer(World& world, const Entity& entity) {
   setting.may_search =
       setting.may_look && (setting.check || steering_units_ < kUnitsForPromptSearches);
 
-  const Vec2 velocity = EntitySteering(setting, paths, world, entity, disc).run();
+  Vec2 velocity;
+  try {
+    velocity = EntitySteering(setting, paths, world, entity, disc).run();
+  } catch (const nav::OutOfCredit&) {
+    velocity = {};  // it stands for this tick
+  }
   steering_units_ += units() - units_before;
   return setting.speed > 0 ? velocity / setting.speed : Vec2{};
 }

@@ -1,5 +1,6 @@
 // Inputs and controllers.
 
+#include "sim/model/controller_fields.h"
 #include "sim/model/reading/field_table.h"
 #include "sim/model/reading/read_controller.h"
 #include "sim/rules/api/path_api.h"
@@ -48,16 +49,33 @@ void set_input_field(Call& call, Handle self) {
   write_input(call, self, input, read_input(game.inputs[input], to_value(call, kNewValue)));
 }
 
+constexpr Property kGoalFields[] = {
+    {"goal", get_goal, write_goal},
+    {"path", get_goal_path},
+    {"status", get_goal_status},
+};
+
+/// The name of the field that is read or written. An error lists those of a goal too.
+std::string_view controller_key(const Call& call, ControllerKind kind) {
+  const std::string_view key = call.text(kFieldName);
+  if (controller_field(kind, key) != nullptr || key == "enabled") return key;
+  std::vector<std::string_view> keys = controller_keys(kind);
+  if (std::ranges::find(keys, key) != keys.end()) return key;
+  for (const Property& field : kGoalFields) {
+    if (kind == ControllerKind::kTopDown) keys.emplace_back(field.name);
+  }
+  throw ApiError(unknown_name("controller field", key, keys));
+}
+
 int get_controller_field(Call& call, Handle self) {
-  return push_value(call,
-                    controller_value(*call.entity(self.id()).controller(), call.text(kFieldName)));
+  const ControllerDef& controller = *call.entity(self.id()).controller();
+  return push_value(call, controller_value(controller, controller_key(call, controller.kind)));
 }
 
 void write_controller_field(Call& call, Handle self) {
   const Entity& entity = call.entity(self.id());
   ControllerDef controller = *entity.controller();
-  const std::string_view key = call.text(kFieldName);
-  controller_value(controller, key);  // an unknown key gets the same error as when it is read
+  const std::string_view key = controller_key(call, controller.kind);
   const Value value = to_value(call, kNewValue);
   set_controller_field(controller, key, Field(value, key));
   call.world().set_controller(entity, controller);
@@ -65,11 +83,6 @@ void write_controller_field(Call& call, Handle self) {
 
 constexpr Property kAnyInput{"", get_input_field, set_input_field};
 constexpr Property kAnyControllerField{"", get_controller_field, write_controller_field};
-constexpr Property kGoalFields[] = {
-    {"goal", get_goal, write_goal},
-    {"path", get_goal_path},
-    {"status", get_goal_status},
-};
 
 }  // namespace
 
