@@ -1,0 +1,239 @@
+// `controller.goal`.
+
+#include "tests/sim/play.h"
+
+namespace tickbox {
+namespace {
+
+constexpr const char* kCircleCharacter = R"("body": "character", "colliders": [{"circle": 0.4}])";
+
+/// Two yards, with a wall between them that has a passage of that width and length at the origin.
+/// The prefab `guard` has that body and controller.
+std::string yards(float width, float length, const std::string& body = kCircleCharacter,
+                  const std::string& controller = "") {
+  const std::string wall = R"({"box": [)" + std::to_string(length) + R"(, 10], "offset": [0, )";
+  const std::string y = std::to_string(5 + width / 2);
+  return R"("inputs": {"move": "vector"}, "prefabs": {"guard": {)" + body +
+         R"(, "controller": {"type": "top_down", "speed": 5)" + controller + R"(}}},
+    "entities": [{"colliders": [{"chain": [[-15, -10], [15, -10], [15, 10], [-15, 10], [-15, -10]]},)" +
+         wall + y + "]}," + wall + '-' + y + "]}]}]";
+}
+
+constexpr const char* kGoalScript = R"(
+  function guard(name, x, y, goal)
+    local e = world.spawn('guard', {name = name, position = {x, y}})
+    e.controller.goal = goal
+    return e
+  end
+  function shut() return world.spawn(nil, {name = 'door', colliders = {{box = {0.5, 3}}}}) end
+  function status(name) return world.find(name).controller.status end)";
+
+Vec2 place_of(const Play& play, const std::string& name) {
+  const World& world = play.simulation.world();
+  return world.position(*world.find(name));
+}
+
+void expect_at_rest(Play& play, const std::string& name, Vec2 at, const char* status = "arrived") {
+  EXPECT_EQ(play.value_of("status('" + name + "')"), '"' + std::string(status) + '"') << name;
+  const Vec2 before = place_of(play, name);
+  EXPECT_LT(length(before - at), 0.02F) << name << " is at " << before.x << ' ' << before.y;
+  for (int i = 0; i < 10; ++i) EXPECT_EQ(place_of(play.step(), name), before) << name;
+}
+
+TEST(Goal, EveryKindOfBodyGoesThroughADoorAndStops) {
+  for (const char* body :
+       {kCircleCharacter, R"("body": "character", "colliders": [{"circle": 0.49}])",
+        R"("body": "character", "colliders": [{"circle": 0.5}])",
+        R"("body": "character", "colliders": [{"box": [0.9, 0.9]}])",
+        R"("body": "character", "colliders": [{"circle": 0.3}, {"circle": 3, "sensor": true}])",
+        R"("body": "dynamic", "colliders": [{"circle": 0.45}])",
+        R"("body": "dynamic", "colliders": [{"box": [0.6, 0.6]}])",
+        R"("body": "kinematic", "colliders": [{"circle": 0.4}])", R"("body": "kinematic")"}) {
+    for (const auto& [controller, ticks] :
+         {std::pair("", 240), {R"(, "acceleration": 40)", 290}, {R"(, "acceleration": 5)", 520}}) {
+      SCOPED_TRACE(std::string(body) + controller);
+      Play play(yards(1, 1, body, controller), kGoalScript);
+      play.run("guard('a', -3, 7, vec(3, 7))");
+      while (play.simulation.tick() < ticks) {
+        const Vec2 at = place_of(play.step(), "a");
+        ASSERT_TRUE(std::abs(at.x) > 0.5F || std::abs(at.y) < 0.5F) << at.x << ' ' << at.y;
+      }
+      expect_at_rest(play, "a", {3, 7});
+    }
+  }
+}
+
+TEST(Goal, IsReadAndWrittenAsAPointAnEntityOrNil) {
+  expect_results(
+      {{"local c = guard('a', -5, 0).controller return {c.goal == nil, c.status == nil, c.path == "
+        "nil}",
+        "[true,true,true]"},
+       {"local c = guard('a', -5, 0, {1, 2}).controller return {c.goal, c.status}",
+        R"([[1,2],"moving"])"},
+       {"local b = guard('b', 5, 0) return guard('a', -5, 0, b).controller.goal == b", "true"},
+       {"local b = guard('b', 5, 0) local a = guard('a', -5, 0, b) b:despawn() return "
+        "a.controller.goal",
+        "nil"},
+       {"local c = guard('a', -5, 0, {1, 2}).controller c.goal = nil return c.goal", "nil"},
+       {"guard('a', -5, 0, 'home')", "error: a vector, an entity or nil"},
+       {"guard('a', -5, 0).controller.status = 'arrived'", "error: cannot be written"},
+       {"return guard('a', -5, 0).controller.gaol", "error: \"goal\""},
+       {"world.player(1):spawn('guard').controller.goal = vec(1, 1)", "error: a person steers"},
+       {"world.spawn(nil, {body = 'dynamic', controller = {type = 'car'}}).controller.goal = "
+        "vec(1, 1)",
+        "error: only a top_down"}},
+      yards(1, 1), kGoalScript);
+}
+
+TEST(Goal, ShowsTheCornersThatAreLeft) {
+  Play play(yards(1, 1), kGoalScript);
+  play.run("guard('a', -3, 7, vec(3, 7))");
+  EXPECT_EQ(
+      play.result_of("local p = world.find('a').controller.path return {#p, p[1].x < 0, p[#p]}"),
+      "[5,true,[3,7]]");
+  EXPECT_EQ(play.until(170).value_of("world.find('a').controller.path"), "[[3,7]]");
+  EXPECT_EQ(play.until(240).value_of("#world.find('a').controller.path"), "0");
+}
+
+TEST(Goal, SteersABotUntilAPersonOwnsTheEntity) {
+  Play play(yards(1, 1), kGoalScript);
+  play.step({Play::join(1)}).run("guard('a', -5, 0, vec(9, 0)).owner = world.add_bot{name = 'b'}");
+  const Vec2 there = place_of(play.until(60), "a");
+  EXPECT_GT(there.x, -1);
+  play.run("world.find('a').owner = world.player(1)");
+  EXPECT_EQ(play.until(90).value_of("world.find('a').controller.goal"), "nil");
+  EXPECT_EQ(place_of(play, "a"), there);
+}
+
+TEST(Goal, WaitsAtAShutDoorAndGoesOnWhenItOpens) {
+  for (const char* body :
+       {kCircleCharacter, R"("body": "kinematic", "colliders": [{"circle": 0.4}])"}) {
+    Play play(yards(3, 1, body), kGoalScript);
+    play.run("guard('a', -9, 0, vec(9, 0))").until(30).run("shut()").until(200);
+    expect_at_rest(play, "a", {-0.65F, 0}, "no_way");
+    play.run("world.find('door'):despawn()").until(380);
+    expect_at_rest(play, "a", {9, 0});
+  }
+}
+
+TEST(Goal, ComesBackWhenItIsThrownOffItsWayOrItsPlace) {
+  Play play(yards(1, 1), kGoalScript);
+  play.run("guard('a', -3, 7, vec(3, 7))").until(150).run("world.find('a').position = vec(-3, -7)");
+  expect_at_rest(play.until(400), "a", {3, 7});
+  play.run("world.find('a').position = vec(-3, 7)").until(680);
+  expect_at_rest(play, "a", {3, 7});
+}
+
+TEST(Goal, ChasesAnEntityUntilTheyTouch) {
+  Play play(yards(2, 1), kGoalScript);
+  play.run("local b = guard('b', -9, -5, vec(9, 8)) b.controller.speed = 4 guard('a', -12, 8, b)");
+  play.until(500);
+  expect_at_rest(play, "b", {9, 8});
+  expect_at_rest(play, "a", place_of(play, "a"));
+  EXPECT_EQ(play.value_of("world.find('a'):touching()[1].name"), R"("b")");
+}
+
+TEST(Goal, FollowsAPointThatARuleMovesInEveryTick) {
+  Play play(yards(1, 1), kGoalScript);
+  play.run("guard('a', -9, 7)");
+  while (play.simulation.tick() < 400)
+    play.run("world.find('a').controller.goal = vec(tick / 30 - 5, -7)");
+  EXPECT_LT(length(place_of(play, "a") - Vec2{400.F / 30 - 5, -7}), 0.1F);
+}
+
+TEST(Goal, ReachesAnObstacleThatIsItsGoal) {
+  Play play(yards(1, 1), kGoalScript);
+  play.run(
+      "guard('a', -3, 7, world.spawn(nil, {position = {1.5, 7}, colliders = {{box = {2, 2}}}}))");
+  play.until(300);
+  expect_at_rest(play, "a", place_of(play, "a"));
+  EXPECT_GT(place_of(play, "a").x, 0.5F);
+  EXPECT_LT(length(place_of(play, "a") - Vec2{1.5F, 7}), 1.6F);
+}
+
+TEST(Goal, TwoGetPastEachOtherInAnyCorridor) {
+  for (const char* body :
+       {kCircleCharacter, R"("body": "character", "colliders": [{"box": [0.8, 0.8]}])",
+        R"("body": "dynamic", "colliders": [{"circle": 0.4}])"}) {
+    for (const auto& [width, ticks] : {std::pair(3.F, 270), {2.F, 270}, {1.7F, 600}, {1.F, 700}}) {
+      for (const char* y : {"0", "4"}) {
+        SCOPED_TRACE(testing::Message() << body << " width " << width << " y " << y);
+        Play play(yards(width, 8, body), kGoalScript);
+        play.run("local y = " + std::string(y) +
+                 " guard('a', -8, y, vec(8, y)) guard('b', 8, y, vec(-8, y))");
+        expect_at_rest(play.until(ticks), "a", {8, std::stof(y)});
+        expect_at_rest(play, "b", {-8, std::stof(y)});
+      }
+    }
+  }
+}
+
+TEST(Goal, GoesRoundACharacterThatStandsInTheWay) {
+  Play play(yards(2.6F, 8), kGoalScript);
+  play.run("guard('a', -8, 0, vec(8, 0)) guard('b', 0, 0)").until(230);
+  expect_at_rest(play, "a", {8, 0});
+}
+
+TEST(Goal, TwoGroupsCrossAtOneDoor) {
+  for (const float width : {1.F, 2.F, 3.F}) {
+    Play play(yards(width, 1), kGoalScript);
+    play.run(R"(for i = 1, 6 do
+                  guard('a' .. i, -6, 2 * i - 7, vec(9, 2 * i - 7))
+                  guard('b' .. i, 6, 2 * i - 7, vec(-9, 2 * i - 7))
+                end)")
+        .until(1800);
+    for (int i = 1; i <= 6; ++i) {
+      SCOPED_TRACE(width);
+      expect_at_rest(play, 'a' + std::to_string(i), {9, static_cast<float>(2 * i - 7)});
+      expect_at_rest(play, 'b' + std::to_string(i), {-9, static_cast<float>(2 * i - 7)});
+    }
+  }
+}
+
+TEST(Goal, TwoHundredSpreadTheirFirstSearchesOverSeveralTicks) {
+  Play play(yards(1, 1), kGoalScript);
+  play.run(R"(for i = 0, 199 do
+                guard('a' .. i, -2 - i % 13, i // 13 - 8, vec(9, 8)).scale = 0.5 + i / 1000
+              end)");
+  const std::string planned = R"(local n = 0
+    for i = 0, 199 do n = n + math.min(1, #world.find('a' .. i).controller.path) end return n)";
+  EXPECT_LT(std::stoi(play.result_of(planned)), 100);
+  EXPECT_EQ(play.until(16).result_of(planned), "200");
+}
+
+TEST(Goal, ACrowdGathersRoundOneGoalAndComesToRest) {
+  Play play(yards(1, 1), kGoalScript);
+  play.run("for i = 1, 20 do guard('a' .. i, -3 - i % 4, i // 4 * 1.5 - 3, vec(8, 0)) end")
+      .until(1200);
+  for (int i = 1; i <= 20; ++i) {
+    const std::string name = 'a' + std::to_string(i);
+    expect_at_rest(play, name, place_of(play, name));
+    EXPECT_LT(length(place_of(play, name) - Vec2{8, 0}), 4);
+  }
+}
+
+TEST(Goal, SurvivesARestoreOrARewindInAnyTick) {
+  const std::string members = yards(1, 1);
+  std::array plays{Play(members, kGoalScript), Play(members, kGoalScript),
+                   Play(members, kGoalScript)};
+  Simulation::Mark mark;
+  for (Tick tick = 1; tick <= 240; ++tick) {
+    plays[1].save_and_restore();
+    plays[2].simulation.mark(mark);
+    plays[2].run("world.spawn(nil, {colliders = {{circle = 1}}})").step().simulation.rewind(mark);
+    for (Play& play : plays) {
+      play.run(tick == 1
+                   ? "guard('c', -6, 3, guard('a', -3, 2, vec(5, 2))) guard('b', 3, 2, vec(-5, 2))"
+               : tick == 20 ? "shut()"
+               : tick == 60 ? "world.find('door'):despawn()"
+                            : "");
+      ASSERT_EQ(play.simulation.hash(), plays[0].simulation.hash()) << tick;
+      ASSERT_EQ(play.simulation.world().last_physics_budget().spent(),
+                plays[0].simulation.world().last_physics_budget().spent());
+    }
+  }
+  EXPECT_THAT(plays[0].said(), testing::IsEmpty());
+}
+
+}  // namespace
+}  // namespace tickbox

@@ -1,0 +1,2 @@
+add_executable(bench_navigation EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(bench_navigation PRIVATE tickbox_game)
