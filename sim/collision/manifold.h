@@ -27,6 +27,20 @@ Manifold collide(const Convex& a, const Convex& b, const Pose& pose_b, float rea
 Manifold collide_with_face(const Convex& a, std::uint32_t face, const Convex& b, const Pose& pose_b,
                            float overhang);
 
+/// Whether one of the shape's faces has this normal, which is in the shape's frame.
+inline bool has_face(const Convex& shape, Vec2 normal) {
+  constexpr float kParallel = 0.99999F;
+  return shape.count > 1 && std::any_of(shape.normals.begin(), shape.normals.begin() + shape.count,
+                                        [&](Vec2 face) { return dot(face, normal) > kParallel; });
+}
+
+/// Returns the shape's farthest point along a unit vector.
+inline Vec2 support_point(const Convex& shape, Vec2 direction) {
+  const auto behind = [&](Vec2 a, Vec2 b) { return dot(a, direction) < dot(b, direction); };
+  return *std::max_element(shape.vertices.begin(), shape.vertices.begin() + shape.count, behind) +
+         direction * shape.radius;
+}
+
 /// Returns the same contact with a and b swapped.
 inline Manifold reversed(Manifold manifold) {
   manifold.normal = -manifold.normal;

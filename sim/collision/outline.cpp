@@ -6,6 +6,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "sim/collision/partition.h"
+
 namespace tickbox {
 namespace {
 
@@ -24,6 +26,24 @@ float gap_squared(const Aabb& box, Vec2 point) {
 
 float largest_of(Vec2 v) { return std::max(std::abs(v.x), std::abs(v.y)); }
 
+// Drops the points that only lie along a side, so that both sides of a slit are the same edge. The
+// ends of a slit are visited twice, and stay.
+std::vector<Vec2> without_midpoints(std::vector<Vec2> points) {
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  const auto before = [](Vec2 a, Vec2 b) { return std::pair(a.x, a.y) < std::pair(b.x, b.y); };
+  std::vector<Vec2> sorted = points;
+  std::sort(sorted.begin(), sorted.end(), before);
+  std::vector<Vec2> kept;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), points[i], before);
+    const Vec2 previous = kept.empty() ? points.back() : kept.back();
+    const Vec2 next =
+        i + 1 < points.size() || kept.empty() ? points[(i + 1) % points.size()] : kept[0];
+    if (last - first > 1 || !collinear(previous, points[i], next)) kept.push_back(points[i]);
+  }
+  return kept;
+}
+
 }  // namespace
 
 Vec2 Outline::Edge::nearest(Vec2 point) const {
@@ -34,7 +54,7 @@ Vec2 Outline::Edge::nearest(Vec2 point) const {
 }
 
 Outline::Outline(const ColliderDef& polygon, float scale) {
-  const std::vector<Vec2>& points = polygon.points;
+  const std::vector<Vec2> points = without_midpoints(polygon.points);
   double area = 0;
   for (std::size_t i = 2; i < points.size(); ++i) {
     area += side_of(points[0], points[i - 1], points[i]);
@@ -152,9 +172,10 @@ std::optional<RayHit> Outline::cast_ray(const Pose& pose, Vec2 from, Vec2 transl
                                         Meter meter) const {
   const Vec2 start = to_local(pose, from);
   const Vec2 path = unrotate(pose.rotation, translation);
-  // So far inside can the point be that an earlier ray hit.
-  const float rounding = 1e-6F * (largest_of(from) + largest_of(start) + largest_of(translation) +
-                                  std::max(largest_of(boxes_[1].low), largest_of(boxes_[1].high)));
+  // A point that an earlier ray hit can be this far inside, by rounding.
+  const float extent = std::max(largest_of(boxes_[1].low), largest_of(boxes_[1].high));
+  const float rounding = 1e-6F * (largest_of(from) + largest_of(start) + extent +
+                                  std::min(largest_of(translation), 16 * extent));
   const auto aside = [&](Vec2 point) {
     return path.x * (double{point.y} - start.y) - path.y * (double{point.x} - start.x);
   };

@@ -21,12 +21,6 @@ double orient2d(Vec2 a, Vec2 b, Vec2 c) {
   return (double{b.x} - a.x) * (double{c.y} - a.y) - (double{b.y} - a.y) * (double{c.x} - a.x);
 }
 
-// This is also true for a repeated point and for the tip of a spike.
-bool collinear(Vec2 a, Vec2 b, Vec2 c) {
-  constexpr double kMinSine = 2e-6;
-  return std::abs(orient2d(a, b, c)) <= kMinSine * length(b - a) * length(c - b);
-}
-
 Ring corners_of(const Ring& points) {
   Ring ring;
   for (const Vec2 point : points) {
@@ -144,6 +138,11 @@ bool is_convex(const Ring& ring) {
 }
 
 }  // namespace
+
+bool collinear(Vec2 a, Vec2 b, Vec2 c) {
+  constexpr double kMinSine = 2e-6;
+  return std::abs(orient2d(a, b, c)) <= kMinSine * length(b - a) * length(c - b);
+}
 
 Partition partition_polygon(const std::vector<Vec2>& points, PhysicsBudget& budget) {
   // Searching for the best cuts gives the fewest parts, but its time can grow with the cube.

@@ -15,6 +15,9 @@ struct Partition {
   std::string fault;  // why there are no parts
 };
 
+/// This is also true for a repeated point and for the tip of a spike.
+bool collinear(Vec2 a, Vec2 b, Vec2 c);
+
 /// The points may wind either way, repeat or be collinear. The outline may touch itself but must
 /// not cross itself.
 Partition partition_polygon(const std::vector<Vec2>& points, PhysicsBudget& budget);

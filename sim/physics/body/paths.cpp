@@ -14,6 +14,16 @@ Waypoint Path::after(float fraction) const {
   return corner != corners_.end() ? *corner : Waypoint{1, whole_.translation, whole_.delta_angle};
 }
 
+float Path::length(float extent) const {
+  float sum = 0;
+  for (Waypoint from; from.fraction < 1;) {
+    const Waypoint to = after(from.fraction);
+    sum += tickbox::length(to.offset - from.offset) + std::abs(to.turn - from.turn) * extent;
+    from = to;
+  }
+  return sum;
+}
+
 Sweep Path::leg(float from, float to, Vec2 origin) const {
   const auto next = first_after(from);
   const Waypoint start = next != corners_.begin() ? *(next - 1) : Waypoint{};

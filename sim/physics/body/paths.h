@@ -23,6 +23,8 @@ class Path {
   bool straight() const { return corners_.empty(); }
   /// Returns the time of the first corner after `fraction`, or 1.
   float next_corner(float fraction) const { return after(fraction).fraction; }
+  /// Returns the most that a point travels, if it is `extent` from the centre.
+  float length(float extent) const;
   /// Returns the sweep between two times that have no corner between them.
   Sweep leg(float from, float to, Vec2 origin) const;
 

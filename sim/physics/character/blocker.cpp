@@ -1,5 +1,7 @@
 #include "sim/physics/character/blocker.h"
 
+#include "sim/collision/manifold.h"
+
 namespace tickbox {
 
 Blocker::Blocker(const Obstacle& obstacle, const Pose& start, float slop)
@@ -41,10 +43,8 @@ bool Blocker::solid_from(Vec2 normal) const {
   if (one_way_ == Vec2{}) return true;
   if (dot(normal, one_way_) < kMinFacingCos) return false;
   const Convex& shape = obstacle_.piece->shape;
-  if (!faces_only_ || shape.count == 1) return true;
-  const Vec2 local = unrotate(obstacle_.to.rotation, normal);
-  return std::any_of(shape.normals.begin(), shape.normals.begin() + shape.count,
-                     [&](Vec2 face) { return dot(face, local) > 0.99999F; });
+  return !faces_only_ || shape.count == 1 ||
+         has_face(shape, unrotate(obstacle_.to.rotation, normal));
 }
 
 }  // namespace tickbox

@@ -64,6 +64,18 @@ std::optional<Overlap> deepest_overlap(MoveQuery& query) {
   return overlap;
 }
 
+// Returns the move that takes the character's centre just out of a polygon, by the nearest edge.
+Vec2 way_to_outline(MoveQuery& query, const Obstacle& obstacle) {
+  const Pose& start = query.params().start;
+  const Pose own = relative(obstacle.to, {start.position + query.offset(), start.rotation});
+  const Vec2 centre = to_world(own, obstacle.own->shape.centroid);
+  PhysicsBudget work;
+  const Outline::Nearest edge = obstacle.piece->outline->nearest(centre, {work, Work::kCharacters});
+  query.charge(work.spent());
+  return rotate(obstacle.to.rotation,
+                edge.point - centre + edge.normal * (kCrushedSlops * query.params().slop));
+}
+
 // Returns the way out of the whole collider, if either side has several pieces. The way out of one
 // piece may only lead into another.
 std::optional<Vec2> exit_from_collider(MoveQuery& query, const Overlap& overlap) {
@@ -85,7 +97,14 @@ std::optional<Vec2> exit_from_collider(MoveQuery& query, const Overlap& overlap)
     if (blocker.obstacle().collider() != deepest.collider()) return ExitRole::kIgnored;
     return engulfed ? ExitRole::kLeft : ExitRole::kLeftOnThisSide;
   };
-  return shortest_exit(query, role, kSqueezedRadii * deepest.own->shape.outer_radius, engulfed);
+  const bool seeks_far = query.params().seeks_far;
+  const std::optional<Vec2> exit =
+      shortest_exit(query, role, kSqueezedRadii * deepest.own->shape.outer_radius, engulfed);
+  // The search gives up in a polygon of very many pieces.
+  if (!exit && engulfed && seeks_far && deepest.piece->outline != nullptr) {
+    return way_to_outline(query, deepest);
+  }
+  return exit;
 }
 
 // Leaves all the scenery that the character is buried in at once. One that is sunk across the seam

@@ -30,16 +30,21 @@ Vec2 direction_at(float angle) { return rotate(Rotation::of(angle), {1, 0}); }
 
 class ExitSearch {
  public:
-  ExitSearch(MoveQuery& query, std::span<const Blocker> blockers,
-             const std::function<ExitRole(const Blocker&)>& role_of)
+  /// Sees only the blockers within `reach`, so a longer way than that may not be free.
+  ExitSearch(MoveQuery& query, const std::function<ExitRole(const Blocker&)>& role_of, float reach)
       : query_(query) {
-    for (const Blocker& blocker : blockers) {
+    for (const Blocker& blocker : query.blockers_within(around({}, reach))) {
       const ExitRole role = role_of(blocker);
-      if (role != ExitRole::kIgnored) parts_.emplace_back(&blocker, role);
+      if (role != ExitRole::kIgnored && blocker.nearest(query.offset()).distance <= reach) {
+        parts_.emplace_back(&blocker, role);
+      }
     }
   }
 
-  Exit shortest() {
+  std::size_t size() const { return parts_.size(); }
+
+  /// Narrows in only on the ways that are shorter than `worthwhile`.
+  Exit shortest(float worthwhile) {
     std::array<Exit, kExitSamples> samples;
     for (std::size_t i = 0; i < kExitSamples; ++i) {
       samples[i] = exit_at(static_cast<float>(i) * kSampleAngle - kPi);
@@ -55,7 +60,9 @@ class ExitSearch {
     std::sort(dips.begin(), dips.end());
     dips.resize(std::min(dips.size(), kRefinedSamples));
     Exit best;
-    for (const Exit& dip : dips) best = std::min(best, refined(dip));
+    for (const Exit& dip : dips) {
+      best = std::min(best, dip.distance < worthwhile ? refined(dip) : dip);
+    }
     return best;
   }
 
@@ -110,14 +117,19 @@ class ExitSearch {
 std::optional<Vec2> shortest_exit(MoveQuery& query,
                                   const std::function<ExitRole(const Blocker&)>& role_of,
                                   float reach, bool widen) {
-  for (int i = 0; i < (widen ? kMaxWidenings : 1); ++i, reach *= 2) {
-    const std::span<const Blocker> blockers = query.blockers_within(around({}, reach));
-    if (i > 0 && blockers.size() > kMaxExitBlockers) break;
-    // A way that is longer than the reach may lead into blockers that were not gathered.
-    const Exit exit = ExitSearch(query, blockers, role_of).shortest();
+  constexpr float kSamplingError = 1.1F;
+  constexpr int kNearWidenings = 2;
+  const int first = widen ? -kNearWidenings : 0;
+  const int last = widen && query.params().seeks_far ? kMaxWidenings : 0;
+  if (widen) reach /= 1 << kNearWidenings;
+  for (int i = first; i <= last; ++i, reach *= 2) {
+    ExitSearch search(query, role_of, reach);
+    if (i > first && search.size() > kMaxExitBlockers) break;
+    const Exit exit = search.shortest(widen ? kSamplingError * reach : kNoExit);
     if (exit.distance <= reach) return direction_at(exit.angle) * exit.distance;
     if (exit.distance == kNoExit) break;
   }
+  if (widen) query.stop_seeking_far();
   return std::nullopt;
 }
 

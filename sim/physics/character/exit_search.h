@@ -16,7 +16,8 @@ enum class ExitRole : std::uint8_t {
 };
 
 /// Returns the shortest straight move that leaves several blockers at once, if there is one within
-/// `reach`. With `widen`, the reach is doubled for as long as it takes in at most 2,048 blockers.
+/// `reach`. With `widen`, a query that seeks far doubles the reach for as long as that takes in at
+/// most 2,048 blockers.
 std::optional<Vec2> shortest_exit(MoveQuery& query,
                                   const std::function<ExitRole(const Blocker&)>& role_of,
                                   float reach, bool widen);

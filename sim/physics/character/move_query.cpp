@@ -13,8 +13,6 @@ constexpr float kPushedSlops = 20;
 // A dynamic body that the solver left this deep in a character is held by something.
 constexpr float kHeldSlops = 40;
 constexpr float kHeldJointedSlops = 8;  // a joint would stretch before its body sank any deeper
-// A surface that turns a pushed body aside by more than 60 degrees jams it, as friction would.
-constexpr float kMinRampCos = 0.499F;
 
 // A body that tips over, or runs into another, lags behind for a moment while it still gives way.
 bool has_failed_to_yield(const Obstacle& obstacle, const ClosestPoint& closest, float slop) {
@@ -75,12 +73,12 @@ void MoveQuery::gather(const Aabb& translations) {
 // If one piece of the body passes through an obstacle, all of them do. A round body that is partway
 // through one tile must also not catch on the corner of the next.
 void MoveQuery::propagate_passable() {
+  constexpr std::uint32_t kWhole = UINT32_MAX;
   const auto key_of = [](const Blocker& blocker) {
     const Obstacle& obstacle = blocker.obstacle();
-    if (blocker.one_way() == Vec2{}) return Passed{obstacle.body, nullptr};
-    const Outline* outline = obstacle.piece->outline;
-    return outline != nullptr ? Passed{obstacle.body, outline}
-                              : Passed{obstacle.body, obstacle.piece};
+    const Piece& piece = *obstacle.piece;
+    if (blocker.one_way() == Vec2{}) return Passed{obstacle.body, kWhole, kWhole};
+    return Passed{obstacle.body, piece.collider, piece.outline != nullptr ? kWhole : piece.number};
   };
   passed_.clear();
   bool one_way = false;
@@ -122,7 +120,9 @@ void MoveQuery::classify(Blocker& blocker) {
     for (const Push& earlier_push : pushes_) apply(earlier_push, blocker);
   }
   for (const MoveQuery* behind = pusher_; behind != nullptr; behind = behind->pusher_) {
-    blocker.passable |= behind->params_.body == obstacle.body;
+    const auto is_it = [&](const Follower& follower) { return follower.body == obstacle.body; };
+    blocker.passable |=
+        behind->params_.body == obstacle.body || std::ranges::any_of(behind->followers_, is_it);
   }
 }
 
@@ -175,30 +175,46 @@ void MoveQuery::push(const Blocker& pushed, Vec2 at, Vec2 translation) {
   for (const Push& earlier_push : pushes_) {
     if (earlier_push.body == obstacle.body) earlier += earlier_push.translation;
   }
+  const Vec2 direction = normalized(translation);
   Push push{obstacle.body, translation, false};
+  followers_.assign(1, {obstacle.body, obstacle.to});
   if (obstacle.jointed && pushes_left_ > 0) {
-    const Vec2 direction = normalized(translation);
     const float before = std::max(dot(earlier, direction), 0.F);
     const float whole = before + length(translation);
-    const float yield =
-        source_->joint_yield(obstacle.body, pushed.arm(pushed.nearest(at)), direction * whole);
+    const float yield = source_->joint_yield(obstacle.body, pushed.arm(pushed.nearest(at)),
+                                             direction * whole, followers_);
     if (yield < 1) push = {obstacle.body, direction * std::max(yield * whole - before, 0.F), true};
   }
-  if (pushes_left_ > 0) {
-    if (!pushed_) pushed_ = std::make_unique<MoveQuery>();
-    MoverParams body{obstacle.body, obstacle.to, params_.slop, {}};
-    if (pusher_ == nullptr) body.slop *= kPushedSlops;
-    pushed_->begin(*source_, body);
-    pushed_->pusher_ = this;
-    pushed_->pushes_left_ = pushes_left_ - 1;
-    pushed_->offset_ = earlier;
-    push.jammed |= !pushed_->give_way(push.translation);
-    push.translation = pushed_->offset_ - earlier;
-    pushes_left_ = pushed_->pushes_left_;
+  for (const Follower& follower : std::span(followers_).subspan(1)) {
+    const Push ahead = look_ahead({follower.body, push.translation}, follower.pose, earlier);
+    if (!ahead.jammed) continue;
+    push = {obstacle.body, direction * std::max(dot(ahead.translation, direction), 0.F), true};
   }
-  source_->charge(std::ssize(blockers_) + std::ssize(pushes_));
-  pushes_.push_back(push);
-  for (Blocker& blocker : blockers_) apply(push, blocker);
+  push = look_ahead(push, obstacle.to, earlier);
+
+  for (const Follower& moved : followers_) {
+    push.body = moved.body;
+    source_->charge(std::ssize(blockers_) + std::ssize(pushes_));
+    source_->note_push({push.body, direction, push.jammed});
+    pushes_.push_back(push);
+    for (Blocker& blocker : blockers_) apply(push, blocker);
+  }
+}
+
+// Returns what becomes of a push on a body at `pose`, which has already been pushed by `earlier`.
+MoveQuery::Push MoveQuery::look_ahead(Push push, const Pose& pose, Vec2 earlier) {
+  if (pushes_left_ == 0) return push;
+  if (!pushed_) pushed_ = std::make_unique<MoveQuery>();
+  MoverParams body{push.body, pose, params_.slop, {}};
+  if (pusher_ == nullptr) body.slop *= kPushedSlops;
+  pushed_->begin(*source_, body);
+  pushed_->pusher_ = this;
+  pushed_->pushes_left_ = pushes_left_ - 1;
+  pushed_->offset_ = earlier;
+  push.jammed |= !pushed_->give_way(push.translation);
+  push.translation = pushed_->offset_ - earlier;
+  pushes_left_ = pushed_->pushes_left_;
+  return push;
 }
 
 // Moves as far in the direction of `translation` as it says. Returns whether it could.

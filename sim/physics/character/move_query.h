@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -21,6 +22,7 @@ struct MoverParams {
   bool may_overlap = false;
   EntityId ground = 0;
   Vec2 ride_translation = {};  // its move so far this step, before dynamic bodies move
+  bool seeks_far = false;      // a search for a way out may go past its first reach
 
   bool walks_on(Vec2 normal) const { return dot(normal, up) >= min_ground_cos; }
 };
@@ -52,6 +54,8 @@ class MoveQuery {
   std::span<const Blocker> blockers(Vec2 motion = {});
   /// The same, for every motion in a box.
   std::span<const Blocker> blockers_within(const Aabb& motions);
+  /// For the rest of this move, as it would only fail again.
+  void stop_seeking_far() { params_.seeks_far = false; }
   void charge(std::int64_t units) { source_->charge(units); }
   /// Whether it rests on a one-way floor that it is dropping through.
   bool starts_to_drop() const { return starts_to_drop_; }
@@ -106,6 +110,7 @@ class MoveQuery {
   bool is_blocked_by(const Blocker& blocker, MoveMode mode) const;
   std::optional<Slide> pick_free_slide(MoveMode mode);
   void push(const Blocker& pushed, Vec2 at, Vec2 translation);
+  Push look_ahead(Push push, const Pose& pose, Vec2 earlier);
   bool give_way(Vec2 translation);
   float climb(Vec2 direction, float distance);
   static void apply(const Push& push, Blocker& blocker);
@@ -122,11 +127,11 @@ class MoveQuery {
   std::vector<Obstacle> obstacles_;
   std::vector<Blocker> blockers_;
   std::vector<Slide> candidates_;
-  using Passed =
-      std::pair<std::uint32_t, const void*>;  // a body, and a piece, an outline or null for all
+  using Passed = std::array<std::uint32_t, 3>;  // a body, its collider and that one's piece
   std::vector<Passed> passed_;
 
   std::vector<Push> pushes_;
+  std::vector<Follower> followers_;    // the body that is being pushed, and those that go with it
   MoveQuery* pusher_ = nullptr;        // set if this query moves a body that is being pushed
   std::unique_ptr<MoveQuery> pushed_;  // the query for the next body in the row
   int pushes_left_ = 0;

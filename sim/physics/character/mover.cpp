@@ -7,6 +7,7 @@ namespace {
 
 constexpr float kSlopMeters = 0.0005F;
 constexpr float kStepPerHeight = 0.05F;
+constexpr float kMaxExitSpeed = 3;  // in m/s; a faster way out would fling whatever it meets
 
 Vec2 without(Vec2 v, Vec2 axis) { return perpendicular(axis) * cross(axis, v); }
 
@@ -30,7 +31,8 @@ MoverParams Mover::params_of(const MoverInput& input, const Character& character
           character.dropping,
           character.may_overlap,
           character.ground,
-          input.ride_translation};
+          input.ride_translation,
+          input.seeks_far};
 }
 
 Mover::Ride Mover::ride(ObstacleSource& source, const MoverInput& input,
@@ -56,10 +58,18 @@ Mover::Ride Mover::ride(ObstacleSource& source, const MoverInput& input,
   return ride;
 }
 
+bool Mover::finish_slice(Ride& ride) {
+  const bool clear = depenetrate(query_);
+  ride.pushed += query_.offset() - ride.translation;
+  ride.translation = query_.offset();
+  return clear;
+}
+
 // In a pusher's frame, the character moves from where the pusher would have carried it to where it
 // is. The part of that move that is past the pusher's surface is the push.
 void Mover::yield_to_pushers() {
   pushers_.clear();
+  shoves_.clear();
   for (const Blocker& blocker : query_.blockers()) {
     const Obstacle& obstacle = blocker.obstacle();
     if (obstacle.moves() && obstacle.kind != BodyKind::kDynamic && !blocker.passable) {
@@ -74,11 +84,19 @@ void Mover::yield_to_pushers() {
     if (const auto hit = pusher.cast(from, direction, distance)) {
       const float depth = (hit->distance - distance) * dot(direction, hit->normal);
       query_.slide(hit->normal * depth, MoveMode::kCarried);
+      const Obstacle& obstacle = pusher.obstacle();
+      const Vec2 point = pusher.point(pusher.nearest(query_.offset()));
+      shoves_.push_back({obstacle.own, obstacle.piece, obstacle.body,
+                         query_.params().start.position + point, hit->normal});
     }
   }
 }
 
-Mover::Move Mover::move(ObstacleSource& source, const MoverInput& input, Vec2 acceleration,
+bool Mover::is_jump(Vec2 exit) const {
+  return length(exit) > kMaxExitSpeed * units_per_meter_ * dt_;
+}
+
+Mover::Move Mover::move(ObstacleSource& source, MoverInput input, Vec2 acceleration,
                         Character& character) {
   query_.begin(source, params_of(input, character));
   step_height_ = kStepPerHeight * input.height;
@@ -90,9 +108,13 @@ Mover::Move Mover::move(ObstacleSource& source, const MoverInput& input, Vec2 ac
   // A push does not speed up a character that was already moving that way.
   const Vec2 push = normalized(input.pushed);
   motion -= push * std::clamp(dot(motion, push), 0.F, length(input.pushed));
-  Move move{{}, input.velocity + gain, std::nullopt};
+  Move move{{}, {}, input.velocity + gain, std::nullopt};
   query_.blockers(motion);
-  depenetrate(query_);
+  if (depenetrate(query_) && is_jump(query_.offset())) {
+    move.exit = query_.offset();
+    input.pose.position += move.exit;
+    query_.begin(source, params_of(input, character));
+  }
   query_.back_off_from_jammed();
   if (input.gravity != Vec2{}) {
     move_under_gravity(motion, character.grounded, move);
@@ -103,11 +125,16 @@ Mover::Move Mover::move(ObstacleSource& source, const MoverInput& input, Vec2 ac
     }
     if (input.up != Vec2{}) move.ground_hit = find_ground(query_);
   }
+  const Vec2 walked = query_.offset();
   character.crushed = !depenetrate(query_);
   character.blocked = blocked_ || character.crushed;
   character.grounded = move.ground_hit.has_value();
   character.dropping = query_.starts_to_drop() && !character.grounded;
   character.may_overlap = overlaps_character(query_);
+  if (is_jump(query_.offset() - walked)) {
+    move.exit += query_.offset() - walked;
+    query_.set_offset(walked);
+  }
   move.translation = query_.offset();
   return move;
 }
@@ -118,7 +145,7 @@ Mover::Move Mover::follow(ObstacleSource& source, const MoverInput& input,
   depenetrate(query_);
   const float reach = kStepPerHeight * input.height + length(translation);
   const std::optional<GroundHit> ground_hit = snap_to_ground(query_, reach);
-  return {query_.offset(), input.velocity, ground_hit};
+  return {{}, query_.offset(), input.velocity, ground_hit};
 }
 
 void Mover::move_under_gravity(Vec2 motion, bool was_grounded, Move& move) {

@@ -17,14 +17,23 @@ struct MoverInput {
   Vec2 gravity;  // scaled by its gravity_scale
   Vec2 up;       // zero in a world without gravity
   float height = 0;
-  Vec2 ride_translation;  // how far it has been carried and pushed in this step
-  Vec2 pushed;            // the part of that which came from pushes
+  Vec2 ride_translation;   // how far it has been carried and pushed in this step
+  Vec2 pushed;             // the part of that which came from pushes
+  bool seeks_far = false;  // see MoverParams
 };
 
 class Mover {
  public:
   Mover(float dt, float units_per_meter) : dt_(dt), units_per_meter_(units_per_meter) {}
 
+  /// A kinematic piece that pushed one of the character's.
+  struct Shove {
+    const Piece* own = nullptr;
+    const Piece* piece = nullptr;
+    std::uint32_t body = 0;
+    Vec2 point;
+    Vec2 normal;  // toward the character
+  };
   struct Ride {
     Vec2 translation;
     Vec2 ground_translation;
@@ -32,15 +41,19 @@ class Mover {
   };
   /// Applies the motion of obstacles: the character's ground carries it, and the others push it.
   Ride ride(ObstacleSource& source, const MoverInput& input, const Character& character);
+  /// Those of the last ride.
+  std::span<const Shove> shoves() const { return shoves_; }
+  /// Takes the last ride out of what has turned into the character. Returns whether it could.
+  bool finish_slice(Ride& ride);
 
   struct Move {
+    Vec2 exit;  // a jump out of what it was inside, which comes first and is no motion
     Vec2 translation;
     Vec2 velocity;
     std::optional<GroundHit> ground_hit;
   };
   /// Moves the character by its own velocity, and sets its flags. `acceleration` excludes gravity.
-  Move move(ObstacleSource& source, const MoverInput& input, Vec2 acceleration,
-            Character& character);
+  Move move(ObstacleSource& source, MoverInput input, Vec2 acceleration, Character& character);
 
   /// The corners of the last move, and its end.
   std::span<const Vec2> trail() const { return query_.trail(); }
@@ -52,6 +65,7 @@ class Mover {
  private:
   MoverParams params_of(const MoverInput& input, const Character& character) const;
   void yield_to_pushers();
+  bool is_jump(Vec2 exit) const;
   void move_under_gravity(Vec2 motion, bool was_grounded, Move& move);
   void walk(float distance, Move& move);
   float follow_slope(float distance);
@@ -62,6 +76,7 @@ class Mover {
   float units_per_meter_;
   MoveQuery query_;
   std::vector<Blocker> pushers_;
+  std::vector<Shove> shoves_;
   float step_height_ = 0;
   bool blocked_ = false;
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/collision/compound_shape.h"
+#include "sim/physics/character/pushes.h"
 
 namespace tickbox {
 
@@ -39,6 +40,12 @@ struct Obstacle {
   }
 };
 
+/// A body that its joints make go wherever a pushed body goes.
+struct Follower {
+  std::uint32_t body = 0;
+  Pose pose;
+};
+
 class ObstacleSource {
  public:
   virtual ~ObstacleSource() = default;
@@ -49,8 +56,11 @@ class ObstacleSource {
                       std::vector<Obstacle>& obstacles) = 0;
 
   /// Returns the fraction of `translation` by which its joints let a point of a dynamic body be
-  /// pushed. `arm` is from the body's position to that point.
-  virtual float joint_yield(std::uint32_t body, Vec2 arm, Vec2 translation) = 0;
+  /// pushed. `arm` is from the body's position to that point. It also lists the body's followers.
+  virtual float joint_yield(std::uint32_t body, Vec2 arm, Vec2 translation,
+                            std::vector<Follower>& followers) = 0;
+
+  virtual void note_push(const Pushes::Push& push) = 0;
 
   /// Pays for a move's work. It may throw LimitExceeded.
   virtual void charge(std::int64_t units) = 0;

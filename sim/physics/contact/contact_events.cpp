@@ -54,7 +54,8 @@ void ContactEvents::merge_pair(std::span<const PieceEvent> pieces) {
     colliding = begins;
   };
   for (const PieceEvent& event : pieces) {
-    if (event.from_afar && colliding && touching == 0) {
+    if (colliding && touching == 0 &&
+        (event.from_afar || event.fraction - previous->fraction > event.shortest_break)) {
       report(*previous, false);
       earliest = events_.back().fraction + kInstant;
     }

@@ -32,6 +32,9 @@ class ContactEvents {
     if (!contact.single_piece) piece_events_.back().from_afar = from_afar;
     return event;
   }
+  /// For the last begin, whose collider has several pieces and whose time is exact. It does not
+  /// carry on from a piece that ended more than this fraction of the step before.
+  void set_shortest_break(float fraction) { piece_events_.back().shortest_break = fraction; }
   void end(const Contact& contact, float fraction = 0) { add_event(contact, false, fraction); }
 
   /// Whether a begin of this contact could be merged with a collision of other pieces.
@@ -59,6 +62,7 @@ class ContactEvents {
  private:
   struct PieceEvent : CollisionEvent {
     bool from_afar = false;
+    float shortest_break = 2;
   };
 
   using ColliderPair = std::tuple<EntityId, EntityId, std::uint32_t, std::uint32_t>;

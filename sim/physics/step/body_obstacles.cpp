@@ -6,7 +6,22 @@ void BodyObstacles::set_phase(Phase phase, Slot carrier, Vec2 carrier_translatio
   phase_ = phase;
   carrier_ = carrier;
   carrier_translation_ = carrier_translation;
+  slice_start_ = 0;
+  slice_end_ = 1;
   found_character_ = false;
+  widest_turn_ = 0;
+}
+
+void BodyObstacles::set_slice(int index, int count) {
+  slice_start_ = static_cast<float>(index) / static_cast<float>(count);
+  slice_end_ = static_cast<float>(index + 1) / static_cast<float>(count);
+}
+
+float BodyObstacles::joint_yield(std::uint32_t body, Vec2 arm, Vec2 translation,
+                                 std::vector<Follower>& followers) {
+  const float yield = linkage_.yield(body, arm, translation);
+  linkage_.add_followers(followers);
+  return yield;
 }
 
 void BodyObstacles::gather(std::uint32_t body, const Pose& pose, const Aabb& translations,
@@ -50,8 +65,15 @@ void BodyObstacles::add(const Proxy& own, const Proxy& other, std::vector<Obstac
   if (dynamic) {
     obstacle.speed = length(motion.velocity) + std::abs(motion.angular_velocity) * other.max_extent;
   }
-  obstacle.to = dynamic && phase_ != Phase::kFollowing ? obstacle.from : motion.end_pose();
-  if (!dynamic && phase_ != Phase::kRiding) obstacle.from = obstacle.to;
+  const auto pose_at = [&](float fraction) {
+    return motion.pose_at(motion.centre + motion.translation * fraction,
+                          motion.rotation_at(fraction));
+  };
+  obstacle.to = dynamic && phase_ != Phase::kFollowing ? obstacle.from : pose_at(slice_end_);
+  if (!dynamic) obstacle.from = phase_ == Phase::kRiding ? pose_at(slice_start_) : obstacle.to;
+  if (other.kind == BodyKind::kKinematic && other.max_extent > state_.tuning.precision) {
+    widest_turn_ = std::max(widest_turn_, std::abs(motion.delta_angle));
+  }
 
   if (other.kind == BodyKind::kCharacter) {
     const Character& character = bodies.characters.at(obstacle.entity).state;

@@ -10,6 +10,14 @@ using Phase = BodyObstacles::Phase;
 // A push or a lift passes through a row or a stack of at least this many characters.
 constexpr int kMaxRideRounds = 6;
 
+// In radians. A push follows a straight line, so a wider turn of a kinematic body is sliced.
+constexpr float kMaxRideTurn = 0.1F;
+constexpr float kMaxRideSlices = 256;
+
+// A far search for a way out is dear, and must not end a match in which many are buried.
+constexpr std::int64_t kExitUnitsPerTick = PhysicsBudget::kUnitsPerTick / 4;
+constexpr std::uint64_t kExitRetrySteps = 16;
+
 bool is_dynamic(const std::optional<GroundHit>& ground_hit) {
   return ground_hit && ground_hit->ground.kind == BodyKind::kDynamic;
 }
@@ -30,6 +38,12 @@ float height_of(const std::vector<Piece>& pieces, Rotation rotation, Vec2 up) {
 void CharacterStep::move_all(bool first_of_tick) {
   entries_.clear();
   stack_.clear();  // of a step that was cut short
+  pushes_.clear();
+  swipes_.clear();
+  if (first_of_tick) {
+    jumped_.clear();
+    spent_on_exits_ = 0;
+  }
   for (auto& [entity, character] : state_.bodies.characters) {
     Entry& entry = entries_.emplace_back();
     entry.entity = entity;
@@ -46,6 +60,8 @@ void CharacterStep::move_all(bool first_of_tick) {
     }
     for (; !stack_.empty(); stack_.pop_back()) move(*stack_.back(), first_of_tick);
   }
+  pushes_.finish();
+  std::sort(jumped_.begin(), jumped_.end());
 }
 
 // A character rotates instantly, and is then moved out of any overlap that this causes.
@@ -57,6 +73,11 @@ MoverInput CharacterStep::input_of(const Entry& entry) const {
   const float height = up_ == Vec2{} ? 0 : height_of(config.pieces(), pose.rotation, up_);
   return {slot, pose,   motion.velocity,    state_.tuning.settings.gravity * config.gravity_scale,
           up_,  height, motion.translation, entry.pushed};
+}
+
+bool CharacterStep::may_seek_far(const Entry& entry) const {
+  const bool due = (state_.steps_taken + entry.entity) % kExitRetrySteps == 0;
+  return spent_on_exits_ < kExitUnitsPerTick && (due || !entry.character->state.crushed);
 }
 
 // Following every rounding error would make a character jitter, and keep what it touches awake.
@@ -85,8 +106,7 @@ void CharacterStep::ride_all() {
     for (Entry& entry : entries_) {
       if (!entry.unsettled) continue;
       const Vec2 before = std::exchange(bodies.motion[entry.character->slot].translation, {});
-      source_.set_phase(Phase::kRiding);
-      const Mover::Ride ride = mover_.ride(source_, input_of(entry), entry.character->state);
+      const Mover::Ride ride = ride_once(entry);
       translate(entry, ride.translation);
       changed |= ride.translation != before;
       entry.pushed = ride.pushed;
@@ -94,6 +114,61 @@ void CharacterStep::ride_all() {
       entry.lift_speed = std::max(dot(ride.ground_translation, up_), 0.F) / state_.tuning.dt;
     }
   }
+}
+
+Mover::Ride CharacterStep::ride_once(Entry& entry) {
+  source_.set_phase(Phase::kRiding);
+  const Mover::Ride whole = mover_.ride(source_, input_of(entry), entry.character->state);
+  const float slices = std::min(std::ceil(source_.widest_turn() / kMaxRideTurn), kMaxRideSlices);
+  return slices > 1 ? ride_in_slices(entry, static_cast<int>(slices)) : whole;
+}
+
+Mover::Ride CharacterStep::ride_in_slices(Entry& entry, int count) {
+  const float share = 1 / static_cast<float>(count);
+  const MoverInput start = input_of(entry);
+  entry.crushed = false;
+  entry.first_swipe = swipes_.size();
+  entry.swipe_count = 0;
+  Mover::Ride whole;
+  for (int index = 0; index < count; ++index) {
+    MoverInput input = start;
+    input.pose.position += whole.translation;
+    source_.set_slice(index, count);
+    Mover::Ride slice = mover_.ride(source_, input, entry.character->state);
+    note_swipes(entry, static_cast<float>(index) * share,
+                slice.pushed / (share * state_.tuning.dt));
+    entry.crushed |= !mover_.finish_slice(slice);
+    whole.translation += slice.translation;
+    whole.ground_translation += slice.ground_translation;
+    whole.pushed += slice.pushed;
+  }
+  return whole;
+}
+
+void CharacterStep::note_swipes(Entry& entry, float fraction, Vec2 push_velocity) {
+  for (const Mover::Shove& shove : mover_.shoves()) {
+    const auto is_same = [&](const Swipe& swipe) {
+      return swipe.own == shove.own && swipe.piece == shove.piece && swipe.body == shove.body;
+    };
+    state_.budget.charge(Work::kCharacters, entry.swipe_count);
+    if (std::ranges::any_of(std::span(swipes_).subspan(entry.first_swipe), is_same)) continue;
+    swipes_.push_back({shove, fraction, std::max(dot(push_velocity, shove.normal), 0.F)});
+    ++entry.swipe_count;
+  }
+}
+
+const CharacterStep::Swipe* CharacterStep::find_swipe(const Proxy& character,
+                                                      const Proxy& bat) const {
+  if (swipes_.empty()) return nullptr;
+  const Entry& entry = *std::ranges::lower_bound(
+      entries_, state_.bodies.sims[character.body].entity, {}, &Entry::entity);
+  state_.budget.charge(Work::kCharacters, entry.swipe_count);
+  for (const Swipe& swipe : std::span(swipes_).subspan(entry.first_swipe, entry.swipe_count)) {
+    if (swipe.own == character.piece && swipe.piece == bat.piece && swipe.body == bat.body) {
+      return &swipe;
+    }
+  }
+  return nullptr;
 }
 
 void CharacterStep::move(Entry& entry, bool first_of_tick) {
@@ -109,11 +184,20 @@ void CharacterStep::move(Entry& entry, bool first_of_tick) {
   entry.character->desired_velocity =
       motion.velocity + motion.acceleration * (state_.tuning.dt / 2);
   const bool was_blocked = state.blocked && !first_of_tick;
-  const MoverInput moving = input_of(entry);
+  MoverInput moving = input_of(entry);
+  moving.seeks_far = may_seek_far(entry);
   source_.set_phase(Phase::kMoving);
+  const std::int64_t spent = state_.budget.spent();
   const Mover::Move move =
       mover_.move(source_, moving, motion.acceleration - moving.gravity, state);
-  state.blocked |= was_blocked;
+  if (state.crushed || move.exit != Vec2{}) spent_on_exits_ += state_.budget.spent() - spent;
+  state.crushed |= entry.crushed;
+  state.blocked |= was_blocked || entry.crushed;
+  if (move.exit != Vec2{}) {
+    jumped_.push_back(entry.entity);
+    motion.centre += move.exit;
+    state_.fit(entry.character->slot);
+  }
   if (!state.blocked || !is_jitter(move.translation)) {
     state_.paths.add_trail(entry.character->slot, mover_.trail(), motion.translation);
     translate(entry, move.translation);

@@ -17,6 +17,18 @@ class CharacterStep {
   /// Keeps those characters on those bodies. Call this after the solver.
   void follow_ground();
 
+  const Pushes& pushes() const { return pushes_; }
+  /// The characters that have jumped out of scenery in this tick, in id order.
+  std::span<const EntityId> jumped() const { return jumped_; }
+
+  /// The first blow that a swinging kinematic piece gave a character's piece in this step.
+  struct Swipe : Mover::Shove {
+    float fraction = 0;
+    float speed = 0;
+  };
+  /// Returns null if there was none.
+  const Swipe* find_swipe(const Proxy& character, const Proxy& bat) const;
+
  private:
   /// A character's scratch data for this step.
   struct Entry {
@@ -24,10 +36,13 @@ class CharacterStep {
     CharacterBody* character = nullptr;
     bool unsettled = true;  // its ride may depend on another's
     bool begun = false;
+    bool crushed = false;  // by a swing that has gone on through it
     float lift_speed = 0;  // the upward speed of its ground
     Vec2 pushed;
     Vec2 own_translation;
     std::optional<GroundHit> ground_hit;
+    std::size_t first_swipe = 0;
+    std::size_t swipe_count = 0;
   };
 
   MoverInput input_of(const Entry& entry) const;
@@ -35,16 +50,24 @@ class CharacterStep {
   void translate(const Entry& entry, Vec2 translation);
   Entry* carrier_of(const Entry& entry);
   void ride_all();
+  Mover::Ride ride_once(Entry& entry);
+  Mover::Ride ride_in_slices(Entry& entry, int count);
+  void note_swipes(Entry& entry, float fraction, Vec2 push_velocity);
+  bool may_seek_far(const Entry& entry) const;
   void move(Entry& entry, bool first_of_tick);
   void set_ground(Entry& entry, const std::optional<GroundHit>& ground_hit);
 
   PhysicsState& state_;
-  BodyObstacles source_{state_};
+  Pushes pushes_;
+  BodyObstacles source_{state_, pushes_};
   Mover mover_{state_.tuning.dt, state_.tuning.meter};
   Vec2 up_ =
       state_.tuning.settings.gravity == Vec2{} ? Vec2{} : up_from(state_.tuning.settings.gravity);
   std::vector<Entry> entries_;  // in id order
   std::vector<Entry*> stack_;
+  std::vector<Swipe> swipes_;
+  std::vector<EntityId> jumped_;
+  std::int64_t spent_on_exits_ = 0;  // in this tick
 };
 
 }  // namespace tickbox

@@ -22,12 +22,37 @@ Vec2 swing_at(const Sweep& wall, const Impact& impact) {
 
 }  // namespace
 
+void ContinuousCollision::add_bodies_near(std::span<const Slot> sliced) {
+  const BroadPhase& broad_phase = state_.broad_phase;
+  const auto was_left_out = [&](const Proxy& other) {
+    const BodySim& sim = state_.bodies.sims[other.body];
+    return sim.dynamic() && sim.awake() && !sim.sliced;
+  };
+  for (const Slot slot : sliced) {
+    for (ProxyId id = state_.bodies.sims[slot].first_proxy; id != 0; id = broad_phase.next(id)) {
+      state_.search(Work::kSweeps, broad_phase.box(id), broad_phase.proxy(id).filter.mask,
+                    ProxySet::kMoving, was_left_out, [&](ProxyId other) {
+                      unconstrained_.push_back(broad_phase.proxy(other).body);
+                    });
+      state_.budget.check();
+    }
+  }
+}
+
 void ContinuousCollision::stop_fast_bodies(const SolverBodies& constrained) {
   if (state_.pass == Pass::kSlice) return stop_sliced_bodies();
   for (const Slot slot : constrained.slots) {
     const BodySim& sim = state_.bodies.sims[slot];
     if (sim.dynamic() && !sim.bullet && may_tunnel(slot)) find_stop(slot);
   }
+  std::sort(unconstrained_.begin(), unconstrained_.end());
+  unconstrained_.erase(std::unique(unconstrained_.begin(), unconstrained_.end()),
+                       unconstrained_.end());
+  for (const Slot slot : unconstrained_) {
+    const BodySim& sim = state_.bodies.sims[slot];
+    if (sim.solver_index == 0 && !sim.bullet && may_tunnel(slot)) find_stop(slot);
+  }
+  unconstrained_.clear();
   apply_stops();
 
   for (const Slot slot : bullets_) {
@@ -47,6 +72,10 @@ void ContinuousCollision::stop_sliced_bodies() {
   }
 }
 
+bool ContinuousCollision::has_taken_slices(Slot slot) const {
+  return state_.pass == Pass::kOthers && state_.bodies.sims[slot].sliced;
+}
+
 bool ContinuousCollision::is_mounted(Slot slot) const {
   const std::span<Joint* const> joints = state_.joints.of(slot);
   state_.budget.spend(Work::kSweeps, joints.size());
@@ -59,6 +88,7 @@ bool ContinuousCollision::is_mounted(Slot slot) const {
 bool ContinuousCollision::is_stopped_by(const Proxy& mover, const Proxy& wall) const {
   if (wall.sensor || !should_collide(wall, mover)) return false;
   const bool stops = is_static_or_kinematic(wall) || state_.bodies.sims[mover.body].bullet ||
+                     has_taken_slices(wall.body) ||
                      (is_mounted(wall.body) && !is_mounted(mover.body));
   return stops && !state_.joints.connects(wall.body, mover.body);
 }
@@ -76,7 +106,8 @@ void ContinuousCollision::find_stop(Slot slot) {
   const BroadPhase& broad_phase = state_.broad_phase;
   const bool bullet = state_.bodies.sims[slot].bullet;
   const auto may_stop = [&](const Proxy& wall) {
-    return bullet || is_static_or_kinematic(wall) || !state_.joints.of(wall.body).empty();
+    return bullet || is_static_or_kinematic(wall) || has_taken_slices(wall.body) ||
+           !state_.joints.of(wall.body).empty();
   };
   Stop stop;
   for (ProxyId id = state_.bodies.sims[slot].first_proxy; id != 0; id = broad_phase.next(id)) {

@@ -16,10 +16,14 @@ class ContinuousCollision {
   explicit ContinuousCollision(PhysicsState& state) : state_(state) {}
 
   void add_bullet(Slot slot) { bullets_.push_back(slot); }
+  /// A body that has taken slices has no contact with one that has not, so it stops that one as
+  /// scenery would. This finds those that the solver does not know of.
+  void add_bodies_near(std::span<const Slot> sliced);
   void stop_fast_bodies(const SolverBodies& constrained);
   /// Forgets a step that was cut short.
   void abandon() {
     bullets_.clear();
+    unconstrained_.clear();
     stops_.clear();
   }
 
@@ -34,6 +38,7 @@ class ContinuousCollision {
   void stop_sliced_bodies();
   bool may_tunnel(Slot slot) const;
   void find_stop(Slot slot);
+  bool has_taken_slices(Slot slot) const;
   bool is_mounted(Slot slot) const;
   bool is_stopped_by(const Proxy& mover, const Proxy& wall) const;
   std::optional<Impact> find_penetration(const Proxy& wall, const Proxy& mover) const;
@@ -42,6 +47,7 @@ class ContinuousCollision {
 
   PhysicsState& state_;
   std::vector<Slot> bullets_;
+  std::vector<Slot> unconstrained_;  // to be swept all the same; with repeats
   std::vector<Stop> stops_;
 };
 

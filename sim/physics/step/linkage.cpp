@@ -7,12 +7,14 @@ namespace {
 // to its hinge, or more nearly toward it, does not open.
 constexpr float kMaxGearing = 16;
 
+bool is_sprung(const JointDef& def) { return def.spring && def.spring->hertz > 0; }
+
 }  // namespace
 
 float Linkage::yield(Slot body, Vec2 arm, Vec2 translation) {
   const float whole = length(translation);
-  if (!(whole > 0)) return 1;
   collect(body);
+  if (!(whole > 0)) return 1;
   const BodyMotion& motion = state_.bodies.motion[body];
   Row push{};
   add_motion(push, body, arm - rotate(motion.rotation, motion.local_centre), translation / whole);
@@ -36,6 +38,29 @@ float Linkage::yield(Slot body, Vec2 arm, Vec2 translation) {
     left -= travel;
     forbid(reached->row);
     limits_.erase(reached);
+  }
+}
+
+// A follower is welded on, or is a wheel. Joints to scenery make the links turn about it instead.
+void Linkage::add_followers(std::vector<Follower>& followers) const {
+  const Bodies& bodies = state_.bodies;
+  const auto is_listed = [&](Slot body) {
+    return std::ranges::find(followers, body, &Follower::body) != followers.end();
+  };
+  const auto is_mount = [&](const Joint* joint) {
+    return !bodies.sims[joint->a].dynamic() || !bodies.sims[joint->b].dynamic();
+  };
+  if (std::ranges::any_of(joints_, is_mount)) return;
+  for (const Joint* joint : joints_) {
+    if (is_listed(joint->a) == is_listed(joint->b)) continue;
+    const bool adds_b = is_listed(joint->a);
+    const Slot body = adds_b ? joint->b : joint->a;
+    const JointDef& def = joint->def;
+    const Vec2 arm = (adds_b ? def.anchor_b : def.anchor_a) - bodies.motion[body].local_centre;
+    const bool wheel = def.kind == JointKind::kRevolute && length(arm) < state_.tuning.contact_gap;
+    if (wheel || (def.kind == JointKind::kWeld && !is_sprung(def))) {
+      followers.push_back({body, bodies.motion[body].pose()});
+    }
   }
 }
 
@@ -94,7 +119,7 @@ void Linkage::add_joint(const Joint& joint) {
       value = dot(axis, offset);
       break;
     }
-    case JointKind::kWeld: rigid = !def.spring || !(def.spring->hertz > 0); [[fallthrough]];
+    case JointKind::kWeld: rigid = !is_sprung(def); [[fallthrough]];
     case JointKind::kRevolute:
       forbid(row_of({1, 0}, 0));
       forbid(row_of({0, 1}, 0));

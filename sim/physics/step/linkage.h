@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "sim/physics/character/obstacle.h"
 #include "sim/physics/step/physics_state.h"
 
 namespace tickbox {
@@ -18,6 +19,8 @@ class Linkage {
 
   /// See `ObstacleSource::joint_yield`.
   float yield(Slot body, Vec2 arm, Vec2 translation);
+  /// Appends the followers of the body that `yield` was last called for.
+  void add_followers(std::vector<Follower>& followers) const;
 
  private:
   // Bodies and joints past these, the farthest from the push, are taken to hold nothing.

@@ -1,5 +1,6 @@
 #include "sim/physics/step/narrow_phase.h"
 
+#include "sim/physics/step/burial.h"
 #include "sim/physics/step/character_contact.h"
 #include "sim/physics/step/curved_contact.h"
 #include "sim/physics/step/pairs.h"
@@ -19,6 +20,8 @@ std::span<const Slot> NarrowPhase::find_contacts() {
   lost_.clear();
   doubts_.clear();
   disturbed_.clear();
+  burials_.clear();
+  shadows_.clear();
   start_manifolds_.clear();
   match_pairs(
       state_, PairKind::kSolved,
@@ -26,7 +29,28 @@ std::span<const Slot> NarrowPhase::find_contacts() {
         return update_pair(pairs, previous);
       },
       [this](const Contact& contact) { drop_contact(contact); });
+  if (disturbed_.empty()) {
+    if (!burials_.empty()) clear_ways_out();
+    shadows_.drop_shaded(solver_, state_.tuning, state_.budget);
+  }
   return disturbed_;
+}
+
+// The pieces of a buried polygon that meet the wall from its far side must not hold it back.
+void NarrowPhase::clear_ways_out() {
+  std::stable_sort(burials_.begin(), burials_.end(),
+                   [](const Burial& x, const Burial& y) { return x.colliders < y.colliders; });
+  for (std::size_t i = 1; i < begin_data_.size(); ++i) {
+    const ColliderKey colliders = collider_key(contacts_[begin_data_[i].contact]);
+    const auto burial = std::ranges::lower_bound(burials_, colliders, {}, &Burial::colliders);
+    Constraint& constraint = solver_.constraints[i];
+    if (burial == burials_.end() || burial->colliders != colliders ||
+        dot(burial->normal, {constraint.axis[0], constraint.axis[1]}) > -0.1F) {
+      continue;
+    }
+    constraint.impulses = Float4{};
+    solver_.pairs[i] = {};
+  }
 }
 
 void NarrowPhase::drop_contact(const Contact& contact) {
@@ -44,14 +68,12 @@ bool NarrowPhase::update_pair(std::span<const Pair> pairs, const Contact* previo
   const SweptPair swept_pair = state_.swept_pair(a, b);
   Impact impact = {0, start_manifolds_.take(pairs, swept_pair)};
   const float start_distance = impact.manifold.distance;
-  const bool near = find_impact(swept_pair, impact);
+  const bool near = find_impact(swept_pair, pushes_.jam_together(a.body, b.body), impact);
   if (swept_pair.samples > 0) {
     state_.budget.charge(Work::kContacts, price::kSample * swept_pair.samples);
   }
   if (!near || state_.joints.connects(a.body, b.body)) return false;
-  const Exposure exposure = has_seams(a) || has_seams(b) ? smooth_seams(state_, a, b, swept_pair,
-                                                                        previous != nullptr, impact)
-                                                         : Exposure::kExposed;
+  const Exposure exposure = expose(pair, swept_pair, previous != nullptr, impact);
   if (exposure == Exposure::kHidden || !stays_solid(a, b, exposure, previous != nullptr, impact)) {
     return false;
   }
@@ -65,7 +87,24 @@ bool NarrowPhase::update_pair(std::span<const Pair> pairs, const Contact* previo
   return true;
 }
 
-bool NarrowPhase::find_impact(const SweptPair& swept_pair, Impact& impact) const {
+Exposure NarrowPhase::expose(const Pair& pair, const SweptPair& swept_pair, bool had_contact,
+                             Impact& impact) {
+  const Proxy& a = state_.broad_phase.proxy(pair.a);
+  const Proxy& b = state_.broad_phase.proxy(pair.b);
+  if (!has_seams(a) && !has_seams(b)) return Exposure::kExposed;
+  if (impact.manifold.distance < -state_.tuning.contact_gap) {
+    if (const auto way_out = unbury(state_, a, b, swept_pair, impact.manifold)) {
+      impact.manifold = *way_out;
+      burials_.push_back(
+          {collider_key(new_contact(state_, pair, PairKind::kSolved)), way_out->normal});
+      return Exposure::kExposed;
+    }
+  }
+  return smooth_seams(state_, a, b, swept_pair, had_contact, impact);
+}
+
+// A row that has `jammed` closes up, whatever the sweeps say.
+bool NarrowPhase::find_impact(const SweptPair& swept_pair, bool jammed, Impact& impact) const {
   const Tuning& tuning = state_.tuning;
   const Manifold& start = impact.manifold;
   if (start.distance <= tuning.touch_gap) return true;
@@ -80,8 +119,10 @@ bool NarrowPhase::find_impact(const SweptPair& swept_pair, Impact& impact) const
       return true;
     }
   }
-  if (near) leave_room_to_pass(swept_pair, tuning, impact.manifold);
-  return near;
+  if (!near && !jammed) return false;
+  if (!near) impact.manifold = swept_pair.manifold_at(0, tuning.world_edge);
+  leave_room_to_pass(swept_pair, tuning, impact.manifold);
+  return true;
 }
 
 bool NarrowPhase::stays_solid(const Proxy& a, const Proxy& b, Exposure exposure, bool was_solid,
@@ -155,13 +196,13 @@ void NarrowPhase::add_constraint(const Proxy& a, const Proxy& b, const SweptPair
   const ContactResponse response = exposure == Exposure::kBuried
                                        ? ContactResponse::kNone
                                        : contact_response(state_, a, b, normal);
+  const float friction = pushes_.limit_friction(a.body, b.body, normal,
+                                                std::sqrt(a.piece->friction * b.piece->friction));
   solver_.constraints.push_back(
       {.axis = Float4{normal.x, normal.y, separations[0], separations[1]},
        .arms = arms,
        .tangent = Float4{dot(point - centre_a, normal), dot(point - centre_b, normal),
-                         response == ContactResponse::kFull
-                             ? std::sqrt(a.piece->friction * b.piece->friction)
-                             : 0},
+                         response == ContactResponse::kFull ? friction : 0},
        .impulses = Float4{contact.impulses[0], contact.impulses[1], contact.impulses[2]} *
                    tuning.impulse_scale,
        .totals = Float4{0, 0, separations[0], separations[1]}});
@@ -173,16 +214,24 @@ void NarrowPhase::add_constraint(const Proxy& a, const Proxy& b, const SweptPair
   // Only a moving wall, a joint or a swing can turn a face steadily.
   const bool may_turn = a.kind == BodyKind::kKinematic || b.kind == BodyKind::kKinematic ||
                         state_.pass == Pass::kSlice || !state_.joints.empty();
-  if (may_turn && contact.touching && impact.fraction == 0) {
-    aim_at_mid_turn(state_, a, b, solver_.constraints.back());
+  if (contact.touching && impact.fraction == 0) {
+    Constraint& constraint = solver_.constraints.back();
+    const bool turned = may_turn && aim_at_mid_turn(state_, a, b, constraint);
+    if (!turned && manifold.count == 1 && contact.impulses[0] > 0) {
+      aim_at_mid_roll(state_, a, b, first - centre_a, constraint);
+    }
   }
   const std::uint32_t index_a = solver_.bodies.index_of(state_.bodies, a.body, tuning.dt);
   solver_.pairs.push_back({index_a, solver_.bodies.index_of(state_.bodies, b.body, tuning.dt)});
 
   const float restitution = std::max(a.piece->restitution, b.piece->restitution);
-  if (restitution > 0) {
-    restitution_solver_.add_contact(static_cast<std::uint32_t>(solver_.pairs.size() - 1),
-                                    restitution, BallPair::of(swept_pair));
+  const auto index = static_cast<std::uint32_t>(solver_.pairs.size() - 1);
+  if (restitution > 0)
+    restitution_solver_.add_contact(index, restitution, BallPair::of(swept_pair));
+  if (impact.fraction > 0 || begin_data_.back().speed * tuning.dt > tuning.contact_gap) {
+    // Joints bend a path in ways that are not foreseen.
+    const bool free = state_.joints.of(a.body).empty() && state_.joints.of(b.body).empty();
+    shadows_.add({index, impact.fraction, restitution, free && impact.fraction > 0}, swept_pair);
   }
 }
 

@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "sim/physics/character/pushes.h"
 #include "sim/physics/solver/restitution.h"
+#include "sim/physics/solver/shadows.h"
 #include "sim/physics/solver/solver.h"
 #include "sim/physics/step/seams.h"
 #include "sim/physics/step/start_manifolds.h"
@@ -18,8 +20,9 @@ namespace tickbox {
 /// what it passes.
 class NarrowPhase {
  public:
-  NarrowPhase(PhysicsState& state, Solver& solver, RestitutionSolver& restitution_solver)
-      : state_(state), solver_(solver), restitution_solver_(restitution_solver) {}
+  NarrowPhase(PhysicsState& state, Solver& solver, RestitutionSolver& restitution_solver,
+              const Pushes& pushes)
+      : state_(state), solver_(solver), restitution_solver_(restitution_solver), pushes_(pushes) {}
 
   /// Returns the sleeping bodies that were disturbed. If there are any, wake them and call it
   /// again.
@@ -31,8 +34,11 @@ class NarrowPhase {
 
   void start_tick() { parted_.clear(); }
   /// A pair can part in one slice or step of a tick, and be thrown together again in another. Call
-  /// this at the end of each step, so that no tick ends a collision that is still there.
-  void resume_parted() { resume_overlapping(state_, parted_); }
+  /// this at the end of each step, so that no tick ends a collision that is still there. The same
+  /// goes for every pair of a character that has `jumped` out of scenery.
+  void resume_parted(std::span<const EntityId> jumped) {
+    resume_overlapping(state_, parted_, jumped);
+  }
 
  private:
   /// The data for a constraint's `collision_begin` event, in case it has one.
@@ -54,9 +60,17 @@ class NarrowPhase {
     bool pushed = false;
   };
 
+  /// Two colliders of which one is buried in the other, and the way that they part.
+  struct Burial {
+    ColliderKey colliders;
+    Vec2 normal;
+  };
+
   bool update_pair(std::span<const Pair> pairs, const Contact* previous);
   void drop_contact(const Contact& contact);
-  bool find_impact(const SweptPair& swept_pair, Impact& impact) const;
+  bool find_impact(const SweptPair& swept_pair, bool jammed, Impact& impact) const;
+  Exposure expose(const Pair& pair, const SweptPair& swept_pair, bool had_contact, Impact& impact);
+  void clear_ways_out();
   bool stays_solid(const Proxy& a, const Proxy& b, Exposure exposure, bool was_solid,
                    const Impact& impact) const;
   bool handle_sleeper(const Proxy& a, const Proxy& b, const Contact* previous,
@@ -70,11 +84,14 @@ class NarrowPhase {
   PhysicsState& state_;
   Solver& solver_;
   RestitutionSolver& restitution_solver_;
+  const Pushes& pushes_;
   StartManifolds start_manifolds_{state_};
+  Shadows shadows_;
   std::vector<Contact> contacts_;
   std::vector<BeginData> begin_data_;  // parallel to the solver's constraints
   std::vector<const Contact*> lost_;
   std::vector<Doubt> doubts_;
+  std::vector<Burial> burials_;
   std::vector<ColliderKey> parted_;  // in this tick
   std::vector<Slot> disturbed_;
 };

@@ -44,7 +44,13 @@ bool Overlaps::update_overlap(const Contact& contact, const Proxy& a, const Prox
     interval = overlap_along(a, path_a, b, path_b, only_crosses);
   }
   if (only_crosses && !interval) return false;
-  if (!contact.touching) state_.events.begin(contact, interval ? interval->enter : 1);
+  if (!contact.touching) {
+    state_.events.begin(contact, interval ? interval->enter : 1);
+    if (interval && !contact.single_piece) {
+      const float travel = path_a.length(a.max_extent) + path_b.length(b.max_extent);
+      if (travel > 0) state_.events.set_shortest_break(state_.tuning.touch_gap / travel);
+    }
+  }
   if (!overlapping) state_.events.end(contact, interval ? interval->exit : 0);
   return overlapping;
 }
@@ -87,6 +93,17 @@ const CharacterBody* Overlaps::character_of(const Proxy& proxy) const {
   return &state_.bodies.characters.at(state_.bodies.sims[proxy.body].entity);
 }
 
+bool Overlaps::begin_swipe(const Contact& contact, const Proxy& a, const Proxy& b) {
+  const bool hits_b = b.kind == BodyKind::kCharacter;
+  const CharacterStep::Swipe* swipe = characters_.find_swipe(hits_b ? b : a, hits_b ? a : b);
+  if (swipe == nullptr) return false;
+  CollisionEvent& event = state_.events.begin(contact, swipe->fraction);
+  event.point = swipe->point;
+  event.normal = hits_b ? swipe->normal : -swipe->normal;
+  event.speed = swipe->speed;
+  return true;
+}
+
 bool Overlaps::update_touch(const Contact& contact, const Proxy& a, const Proxy& b) {
   const Tuning& tuning = state_.tuning;
   const ShapeDistance gap = final_distance(a, b);
@@ -100,7 +117,9 @@ bool Overlaps::update_touch(const Contact& contact, const Proxy& a, const Proxy&
   }
 
   if (contact.touching && !touching) state_.events.end(contact);
-  if (touching && !contact.touching) {
+  if (!contact.touching && begin_swipe(contact, a, b)) {
+    if (!touching) state_.events.end(contact, 1);
+  } else if (touching && !contact.touching) {
     const auto velocity = [&](const Proxy& proxy) {
       const CharacterBody* character = character_of(proxy);
       return character != nullptr ? character->desired_velocity

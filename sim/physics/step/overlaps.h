@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/physics/step/physics_state.h"
+#include "sim/physics/step/character_step.h"
 
 namespace tickbox {
 
@@ -10,7 +10,8 @@ namespace tickbox {
 /// against bodies that are not dynamic. It runs once every sweep is final.
 class Overlaps {
  public:
-  explicit Overlaps(PhysicsState& state) : state_(state) {}
+  Overlaps(PhysicsState& state, const CharacterStep& characters)
+      : state_(state), characters_(characters) {}
 
   void report();
 
@@ -18,6 +19,8 @@ class Overlaps {
   /// Each returns whether the pair touches at the end of the step, and reports any change.
   bool update_overlap(const Contact& contact, const Proxy& a, const Proxy& b);
   bool update_touch(const Contact& contact, const Proxy& a, const Proxy& b);
+  /// Begins the collision if a swing has hit a character. Returns whether it has.
+  bool begin_swipe(const Contact& contact, const Proxy& a, const Proxy& b);
 
   /// Each returns the time from the first overlap to the last. `only_crosses` says that the pair is
   /// apart at both ends of the step.
@@ -30,6 +33,7 @@ class Overlaps {
   const CharacterBody* character_of(const Proxy& proxy) const;
 
   PhysicsState& state_;
+  const CharacterStep& characters_;
   std::vector<Contact> contacts_;
 };
 

@@ -136,71 +136,101 @@ Manifold contact_with(const Outline::Nearest& surface, const Convex& mover, cons
   return collide_with_face(plane, 0, mover, pose, 2 * mover.outer_radius + surface.distance);
 }
 
-/// Returns false if the impact is at no exposed face of the wall.
-bool smooth_seam(const PhysicsState& state, const Proxy& wall, const Proxy& mover,
-                 const SweptPair& swept_pair, bool wall_is_a, Impact& impact) {
-  const Convex& shape = wall.piece->shape;
-  if (shape.count == 1) return true;
-  const SeamNeighbours neighbours(state, wall, mover, swept_pair, impact.fraction);
-  const Manifold found = wall_is_a ? impact.manifold : reversed(impact.manifold);
-  const float nearest = std::min(found.separations[0], found.separations[found.count - 1]);
-  // The farther point counts only if the two faces lie nearly flat on each other.
-  const float leeway = std::min(state.tuning.resting_depth,
-                                0.1F * length(found.points[found.count - 1] - found.points[0]));
+/// The nearest points of a contact, on the wall: one that a neighbour covers, and one that none
+/// does.
+struct SeamPoints {
   std::optional<Vec2> open;
   std::optional<Vec2> covered;
+};
+
+SeamPoints seam_points(const SeamNeighbours& neighbours, const Manifold& found,
+                       const Tuning& tuning) {
+  const float nearest = std::min(found.separations[0], found.separations[found.count - 1]);
+  // The farther point counts only if the two faces lie nearly flat on each other.
+  const float leeway = std::min(tuning.resting_depth,
+                                0.1F * length(found.points[found.count - 1] - found.points[0]));
+  SeamPoints points;
   for (std::uint32_t i = 0; i < found.count; ++i) {
     if (found.separations[i] > nearest + leeway) continue;
     const Vec2 point = found.points[i] - found.normal * (found.separations[i] / 2);
-    (neighbours.covers(point, found.normal) ? covered : open) = point;
+    (neighbours.covers(point, found.normal) ? points.covered : points.open) = point;
   }
-  const float shallow = std::clamp(mover.piece->shape.inner_radius / 2, state.tuning.touch_gap,
-                                   state.tuning.contact_gap);
-  // A body that is deep in a one-way collider is passing through it.
-  const bool deep =
-      found.distance < -shallow && wall.piece->one_way == Vec2{} && mover.piece->one_way == Vec2{};
-  const Outline* outline = deep && !is_static_or_kinematic(mover) ? wall.piece->outline : nullptr;
-  const bool within = outline != nullptr && outline->contains(centroid_in(wall, mover, state),
-                                                              {state.budget, Work::kContacts});
-  if (!covered && !within) return true;
+  return points;
+}
 
-  const Pose pose = swept_pair.pose_of(state.swept_shape(wall), impact.fraction);
-  const Pose mover_pose =
-      relative(pose, swept_pair.pose_of(state.swept_shape(mover), impact.fraction));
-  const auto settle_on = [&](const Manifold& manifold) {
-    impact.manifold = to_world(pose, wall_is_a ? manifold : reversed(manifold));
-    return true;
-  };
-  const Vec2 centre = to_world(mover_pose, mover.piece->shape.centroid);
-  // This contact is the same for every piece of the polygon.
-  const auto settle_on_outline = [&] {
-    return settle_on(contact_with(way_out(state, *outline, centre, within, Work::kContacts),
-                                  mover.piece->shape, mover_pose));
-  };
-  if (within) return settle_on_outline();
+/// A piece that has met a wall at a seam.
+struct SeamHit {
+  const Convex& wall;
+  const Convex& mover;
+  Pose wall_pose;
+  Pose mover_pose;  // in the wall's frame
+  bool deep = false;
 
-  const Vec2 on_wall = open ? *open : *covered;
-  const float least = std::min(found.distance, 0.F) - state.tuning.contact_gap;
-  Manifold best;
+  Vec2 centre() const { return to_world(mover_pose, mover.centroid); }
+};
+
+/// Returns the contact with the exposed face that the mover is least deep in, in the wall's frame.
+std::optional<Manifold> contact_at_exposed_face(const SeamNeighbours& neighbours,
+                                                const SeamHit& hit, const Manifold& found,
+                                                Vec2 on_wall, const Tuning& tuning) {
+  const Convex& shape = hit.wall;
+  const Vec2 centre = hit.centre();
+  const float least = std::min(found.distance, 0.F) - tuning.contact_gap;
+  std::optional<Manifold> best;
   float best_height = 0;
   for (std::uint32_t face = 0; face < shape.count; ++face) {
-    if (dot(rotate(pose.rotation, shape.normals[face]), found.normal) < -0.5F) continue;
+    if (dot(rotate(hit.wall_pose.rotation, shape.normals[face]), found.normal) < -0.5F) continue;
     const Manifold manifold =
-        collide_with_face(shape, face, mover.piece->shape, mover_pose, state.tuning.contact_gap);
+        collide_with_face(shape, face, hit.mover, hit.mover_pose, tuning.contact_gap);
     if (manifold.count == 0) continue;
     // The whole body counts, or the next face over a crest would hide how deep it is in this one.
-    const float height = height_above(shape, face, mover.piece->shape, mover_pose);
-    if (best.count > 0 && height <= best_height) continue;
+    const float height = height_above(shape, face, hit.mover, hit.mover_pose);
+    if (best && height <= best_height) continue;
     // A body may have sunk through a face by more than its width across the piece.
-    const bool sunk = deep && dot(centre - shape.vertices[face], shape.normals[face]) > 0;
+    const bool sunk = hit.deep && dot(centre - shape.vertices[face], shape.normals[face]) > 0;
     if ((manifold.distance > least || sunk) &&
-        neighbours.exposed(pose, face, on_wall, centre, manifold)) {
+        neighbours.exposed(hit.wall_pose, face, on_wall, centre, manifold)) {
       best = manifold;
       best_height = height;
     }
   }
-  if (best.count > 0) return settle_on(best);
-  return open.has_value() || (outline != nullptr && settle_on_outline());
+  return best;
+}
+
+/// Returns false if the impact is at no exposed face of the wall.
+bool smooth_seam(const PhysicsState& state, const Proxy& wall, const Proxy& mover,
+                 const SweptPair& swept_pair, bool wall_is_a, Impact& impact) {
+  if (wall.piece->shape.count == 1) return true;
+  const Tuning& tuning = state.tuning;
+  const SeamNeighbours neighbours(state, wall, mover, swept_pair, impact.fraction);
+  const Manifold found = wall_is_a ? impact.manifold : reversed(impact.manifold);
+  const auto [open, covered] = seam_points(neighbours, found, tuning);
+  const float shallow =
+      std::clamp(mover.piece->shape.inner_radius / 2, tuning.touch_gap, tuning.contact_gap);
+  // A body that is deep in a one-way collider is passing through it.
+  const bool deep =
+      found.distance < -shallow && wall.piece->one_way == Vec2{} && mover.piece->one_way == Vec2{};
+  const Outline* outline = wall.piece->outline;
+  const bool in_polygon = deep && outline != nullptr && !is_static_or_kinematic(mover);
+  const bool within = in_polygon && outline->contains(centroid_in(wall, mover, state),
+                                                      {state.budget, Work::kContacts});
+  if (!covered && !within) return true;
+
+  const Pose pose = swept_pair.pose_of(state.swept_shape(wall), impact.fraction);
+  const SeamHit hit = {
+      wall.piece->shape, mover.piece->shape, pose,
+      relative(pose, swept_pair.pose_of(state.swept_shape(mover), impact.fraction)), deep};
+  std::optional<Manifold> contact;
+  if (!within) {
+    contact = contact_at_exposed_face(neighbours, hit, found, open ? *open : *covered, tuning);
+  }
+  if (within || (!contact && !open && in_polygon)) {
+    // This contact is the same for every piece of the polygon.
+    contact = contact_with(way_out(state, *outline, hit.centre(), within, Work::kContacts),
+                           hit.mover, hit.mover_pose);
+  }
+  if (contact) impact.manifold = to_world(pose, wall_is_a ? *contact : reversed(*contact));
+  return contact || open;
 }
 
 }  // namespace

@@ -43,10 +43,14 @@ void Slices::add_traveller(Slot slot) {
     whole.translation = {};
     whole.delta_angle = 0;
   }
-  travellers_.push_back({slot, whole, state_.bodies.motion[slot].velocity});
+  const BodyMotion& motion = state_.bodies.motion[slot];
+  travellers_.push_back({slot, whole, motion.velocity});
+  starts_.push_back({slot, motion.velocity, motion.angular_velocity});
 }
 
 void Slices::claim_contacts() {
+  state_.budget.spend(Work::kSweeps,
+                      waiting_contacts_.size() + state_.contacts.active(PairKind::kSolved).size());
   std::erase_if(waiting_contacts_, [this](const Contact& contact) {
     if (!state_.in_pass(contact.a.body, contact.b.body)) return false;
     claimed_.push_back(contact);
@@ -131,6 +135,21 @@ void Slices::turn_to_others() {
   state_.events.set_slice(0, 1);
   waiting_bodies_.swap(state_.bodies.awake);
   waiting_contacts_.swap(state_.contacts.active(PairKind::kSolved));
+}
+
+void Slices::abandon() {
+  rejoin();
+  for (const auto& [slot, velocity, angular_velocity] : starts_) {
+    if (!state_.bodies.sims[slot].dynamic()) continue;
+    state_.bodies.motion[slot].velocity = velocity;
+    state_.bodies.motion[slot].angular_velocity = angular_velocity;
+  }
+  clear();
+}
+
+void Slices::clear() {
+  swings_.clear();
+  starts_.clear();
 }
 
 void Slices::rejoin() {

@@ -24,11 +24,15 @@ class Slices {
   bool next();
   /// Within a slice, takes the bodies that it woke into the group.
   void adopt(std::span<const Slot> woken);
-  /// Unites the lists again. It can be called at any point, and more than once.
+  /// Unites the lists again.
   void rejoin();
+  std::span<const Slot> group() const { return swings_.group(); }
 
   /// Ends the step, for which `BodySim::sliced` tells who has taken slices.
-  void clear() { swings_.clear(); }
+  void clear();
+  /// Ends a step that was cut short at any point. The group has not moved, so it gets back the
+  /// velocities that it began with.
+  void abandon();
 
  private:
   /// A body that the slices move: one of the group, or one that follows its sweep regardless.
@@ -37,6 +41,12 @@ class Slices {
     Sweep whole;    // for a dynamic body, only as far as it has come
     Vec2 launch;    // its velocity when something last touched it
     int flown = 0;  // the slices since then
+  };
+
+  struct Start {
+    Slot slot = 0;
+    Vec2 velocity;
+    float angular_velocity = 0;
   };
 
   void add_traveller(Slot slot);
@@ -51,6 +61,7 @@ class Slices {
   int count_ = 0;
   int begun_ = 0;
   std::vector<Traveller> travellers_;
+  std::vector<Start> starts_;
   // These belong to the pass that is not running.
   std::vector<Slot> waiting_bodies_;
   std::vector<Contact> waiting_contacts_;

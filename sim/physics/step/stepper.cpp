@@ -83,8 +83,7 @@ void Stepper::tick() {
 // to mend is the scratch data, and the count of touching pieces, which runs ahead of the contacts.
 void Stepper::abandon() {
   solver_.reset(state_.bodies);
-  slices_.rejoin();
-  slices_.clear();
+  slices_.abandon();
   continuous_.abandon();
   clear_forces(state_);
   state_.events = {};
@@ -109,7 +108,7 @@ void Stepper::step(int index) {
 
   state_.paths.finish(state_.bodies, state_.broad_phase, state_.budget);
   state_.update_pairs();
-  narrow_phase_.resume_parted();
+  narrow_phase_.resume_parted(characters_.jumped());
   overlaps_.report();
   state_.budget.charge(Work::kContacts, price::kCollisionEvent * state_.events.pending());
   state_.events.finish_step(index, state_.tuning.steps_per_tick);
@@ -132,6 +131,7 @@ void Stepper::solve() {
   deflections_.trace(solver_, restitution_solver_);
   solver_.write_back(state_.bodies, state_.broad_phase, state_.tuning);
   rebounds_.stop_at_obstacles(solver_.bodies);
+  if (state_.pass == Pass::kOthers) continuous_.add_bodies_near(slices_.group());
   continuous_.stop_fast_bodies(solver_.bodies);
   if (state_.pass != Pass::kSlice) characters_.follow_ground();
   narrow_phase_.resolve_doubts();

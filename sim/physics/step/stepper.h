@@ -37,12 +37,12 @@ class Stepper {
   CharacterStep characters_{state_};
   Solver solver_{state_.tuning};
   RestitutionSolver restitution_solver_{solver_, state_.joints, state_.tuning, state_.budget};
-  NarrowPhase narrow_phase_{state_, solver_, restitution_solver_};
+  NarrowPhase narrow_phase_{state_, solver_, restitution_solver_, characters_.pushes()};
   ReboundSweep rebounds_{state_, restitution_solver_};
   ContinuousCollision continuous_{state_};
   Slices slices_{state_};
   Deflections deflections_{state_};
-  Overlaps overlaps_{state_};
+  Overlaps overlaps_{state_, characters_};
   Islands islands_;
 
   std::vector<EntityId> moved_;

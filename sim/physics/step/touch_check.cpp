@@ -28,8 +28,9 @@ bool is_held_back(const PhysicsState& state, const SolverBodies& solver, Slot bo
          state.tuning.precision;
 }
 
-/// Forgets the colliders that touch through some other piece.
-void keep_parted(std::vector<ColliderKey>& parted, std::span<const Contact> contacts) {
+/// Removes the colliders that touch through some other piece. Those are listed at the end of
+/// `parted` meanwhile, which saves a second buffer.
+void erase_still_touching(std::vector<ColliderKey>& parted, std::span<const Contact> contacts) {
   const std::ptrdiff_t count = std::ssize(parted);
   for (const Contact& contact : contacts) {
     if (contact.touching && !contact.single_piece) parted.push_back(collider_key(contact));
@@ -91,10 +92,11 @@ bool comes_from_afar(const PhysicsState& state, const Contact& contact, float fr
   return true;
 }
 
-void resume_overlapping(PhysicsState& state, std::vector<ColliderKey>& parted) {
-  if (parted.empty()) return;
+void resume_overlapping(PhysicsState& state, std::vector<ColliderKey>& parted,
+                        std::span<const EntityId> jumped) {
+  if (parted.empty() && jumped.empty()) return;
   std::vector<Contact>& contacts = state.contacts.active(PairKind::kSolved);
-  keep_parted(parted, contacts);
+  erase_still_touching(parted, contacts);
   std::sort(parted.begin(), parted.end());
   const std::span<const Pair> pairs = state.broad_phase.overlapping_pairs(PairKind::kSolved);
   state.budget.charge(Work::kContacts, price::kCandidate * std::ssize(pairs));
@@ -102,8 +104,10 @@ void resume_overlapping(PhysicsState& state, std::vector<ColliderKey>& parted) {
   const std::ptrdiff_t old_count = std::ssize(contacts);
   for (const Pair& pair : pairs) {
     const Contact fresh = new_contact(state, pair, PairKind::kSolved);
-    if (!std::binary_search(parted.begin(), parted.end(), collider_key(fresh)) ||
-        has_one_way(state.broad_phase.proxy(pair.a), state.broad_phase.proxy(pair.b)) ||
+    const bool listed = std::ranges::binary_search(parted, collider_key(fresh)) ||
+                        std::ranges::binary_search(jumped, fresh.a.entity) ||
+                        std::ranges::binary_search(jumped, fresh.b.entity);
+    if (!listed || has_one_way(state.broad_phase.proxy(pair.a), state.broad_phase.proxy(pair.b)) ||
         state.joints.connects(fresh.a.body, fresh.b.body)) {
       continue;
     }

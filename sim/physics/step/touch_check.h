@@ -26,8 +26,10 @@ inline ColliderKey collider_key(const Contact& contact) {
 }
 
 /// Begins again, at the end of the step, each of these collisions whose colliders are back in each
-/// other. The solver would notice only in the next. The pairs must be up to date.
-void resume_overlapping(PhysicsState& state, std::vector<ColliderKey>& parted);
+/// other. The solver would notice only in the next. So it does for any pair of the entities that
+/// have `jumped`, which are sorted. The pairs must be up to date.
+void resume_overlapping(PhysicsState& state, std::vector<ColliderKey>& parted,
+                        std::span<const EntityId> jumped);
 
 /// Whether pieces that began the step well apart have met. `pushed` is whether the solver applied
 /// an impulse between them.

@@ -54,5 +54,15 @@ TEST(Manifold, NeverOverstatesADistanceAndAgreesOnADepth) {
   EXPECT_GT(overlapping, 300);
 }
 
+TEST(Faces, AreFoundByTheirNormalsAndACircleHasNone) {
+  const auto shape_of = [](const ColliderDef& collider) {
+    return make_compound_shape(listed({collider}), 1).pieces[0].shape;
+  };
+  EXPECT_TRUE(has_face(shape_of(box(2, 1)), {0, 1}));
+  EXPECT_FALSE(has_face(shape_of(box(2, 1)), heading(0.01F)));
+  EXPECT_FALSE(has_face(shape_of(circle(1)), {0, 1}));
+  EXPECT_EQ(support_point(shape_of(box(2, 1)), heading(2)), (Vec2{-1, 0.5F}));
+}
+
 }  // namespace
 }  // namespace tickbox::shapes

@@ -165,5 +165,67 @@ TEST(CharacterPush, StopsWhenItsCrateReachesALockedDoor) {
   });
 }
 
+TEST(CharacterPush, StopsWhenItsRowReachesAWall) {
+  for_seeds(60, [](std::uint32_t seed) {
+    Dice dice(seed);
+    const bool falls = dice.one_in(2);
+    Trial trial(random_frame(dice), falls ? Vec2{0, -10} : Vec2{});
+    if (falls) trial.floor();
+    const float wall = dice.between(2.5F, 3.5F);
+    const float speed = dice.between(1, 10);
+    const bool welded = dice.one_in(2);
+    trial.wall(box(0.1F, 9), {wall + 0.05F, 0});
+    const BodyHandle hero = trial.character(box(1, 1), {-1.2F, 0.5F});
+    const BodyHandle rear = trial.dynamic(box(1, 1), {0, 0.5F});
+    const BodyHandle front = trial.dynamic(box(1, 1), {1, 0.5F});
+    if (welded) trial.join(rear, front, joint_at(JointKind::kWeld, {1, 0}, {}));
+    SCOPED_TRACE(testing::Message() << "falls " << falls << ", welded " << welded << ", speed "
+                                    << speed << ", dt " << trial.dt());
+    trial.run(
+        2.5F / speed + 0.5F, [&] { trial.run_at(hero, speed); },
+        [&] {
+          EXPECT_LT(trial.position(hero).x, wall - 2.5F + 0.05F);
+          EXPECT_GT(trial.position(front).x - trial.position(rear).x, 0.95F);
+        });
+    EXPECT_NEAR(trial.position(hero).x, wall - 2.5F, 0.05F);
+    EXPECT_TRUE(trial.state(hero).blocked);
+  });
+}
+
+TEST(CharacterPush, DoesNotShootARoughCrateUpARamp) {
+  for_seeds(48, [](std::uint32_t seed) {
+    Dice dice(seed);
+    const bool falls = dice.one_in(2);
+    Trial trial(random_frame(dice), falls ? Vec2{0, -10} : Vec2{});
+    const float slope = dice.between(0.6F, 0.85F);
+    const float speed = dice.between(1, 3);
+    const Vec2 along = heading(slope);
+    ColliderDef ramp = polygon({along * -9, along * 40, {along.x * 40, -9}, {along.x * -9, -9}});
+    ColliderDef load = box(1, 1);
+    ramp.friction = load.friction = dice.between(0.6F, 3);
+    trial.wall(ramp);
+    const BodyHandle hero = trial.character(box(0.8F, 3), {-0.4F, 1.5F});
+    BodyDef def = body(BodyKind::kDynamic, load, along * 1.2F + perpendicular(along) * 0.5F);
+    def.angle = slope;
+    const BodyHandle crate = trial.add(def);
+    trial.run(
+        1.2F / speed,
+        [&] { falls ? trial.run_at(hero, speed) : trial.set_velocity(hero, along * speed); },
+        [&] { EXPECT_LT(length(trial.velocity(crate)), 2 * speed + 1); });
+    EXPECT_GT(dot(trial.position(crate), along), 1.5F);
+  });
+}
+
+TEST(CharacterPush, IsNotBlockedByACrateThatHasSunkAtASeam) {
+  in_every_frame([](const Frame& frame) {
+    Trial trial(frame, {0, -10});
+    for (const float x : {-3.5F, 6.5F}) trial.wall(box(10, 1), {x, -0.5F});
+    const BodyHandle hero = trial.character(box(1, 1), {0, 0.5F});
+    trial.dynamic(box(1, 1), {1, 0.485F});
+    trial.run(
+        0.3F, [&] { trial.run_at(hero, 3); }, [&] { EXPECT_FALSE(trial.state(hero).blocked); });
+  });
+}
+
 }  // namespace
 }  // namespace tickbox::shapes

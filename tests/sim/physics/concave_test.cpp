@@ -311,8 +311,15 @@ TEST(Concave, ACharacterDoesNotLandOnACutOfAOneWayPolygon) {
     ColliderDef steps =
         polygon({{-3, 0}, {3, 0}, {3, 1}, {1, 1}, {1, 5}, {-1, 5}, {-1, 1}, {-3, 1}});
     steps.one_way = {0, 1};
-    trial.wall(steps);
+    const BodyHandle wall = trial.wall(steps);
     const BodyHandle hero = trial.character(box(1, 1), {0, 3});
+    const std::vector<Piece>& pieces = trial.physics.compound(wall)->pieces;
+    const auto on_its_way = [&](const Piece& piece) {
+      return cast_shape(piece.shape, {}, trial.physics.compound(hero)->pieces[0].shape,
+                        {Vec2{0, 3} * frame.unit, {}}, Vec2{0, -9} * frame.unit)
+          .has_value();
+    };
+    ASSERT_GT(std::ranges::count_if(pieces, on_its_way), 1) << "it must cross a cut";
     trial.run(1.5F, [&] { EXPECT_FALSE(trial.state(hero).grounded); });
   });
 }
@@ -353,6 +360,134 @@ TEST(Concave, ABodyAcrossTheBendOfAChainOrDeepInTilesIsReported) {
     EXPECT_EQ(trial.physics.touching(stone), std::vector<EntityId>{5});
     EXPECT_EQ(trial.events.size(), 1);
   });
+}
+
+ColliderDef many_pieces(Dice& dice) {
+  switch (dice.below(3)) {
+    case 0: return polygon(dice.star(9 + dice.below(16), 0.5F, 0.5F));
+    case 1: return polygon(dice.star(6 + dice.below(8), 0.25F, 0.6F));
+    default:
+      return polygon({{-0.5F, -0.5F},
+                      {0.5F, -0.5F},
+                      {0.5F, -0.2F},
+                      {-0.2F, -0.2F},
+                      {-0.2F, 0.2F},
+                      {0.5F, 0.2F},
+                      {0.5F, 0.5F},
+                      {-0.5F, 0.5F}});
+  }
+}
+
+TEST(Concave, APolygonThatIsPutIntoAWallLeavesItGentlyAsAWhole) {
+  for_seeds(60, [](std::uint32_t seed) {
+    Dice dice(seed);
+    Trial trial(frame_for(seed));
+    const float thickness = dice.between(0.3F, 3);
+    const std::uint32_t form = dice.below(3);
+    const BodyKind kind = dice.one_in(2) ? BodyKind::kStatic : BodyKind::kKinematic;
+    const float half = thickness / 2;
+    const BodyHandle wall = add_anchored(
+        trial, kind,
+        form == 0   ? box(20, thickness)
+        : form == 1 ? polygon({{-9, -half}, {9, -half}, {9, 9}, {8, 9}, {8, half}, {-9, half}})
+                    : circle(half + 0.3F));
+    BodyDef def = body(BodyKind::kDynamic, many_pieces(dice), dice.within(half));
+    def.angle = dice.angle();
+    const BodyHandle stone = trial.add(def);
+    trial.run(2);
+    EXPECT_GT(gap_between(trial, wall, stone), -0.01F) << form;
+    EXPECT_LT(length(trial.velocity(stone)), 0.1F) << form;
+  });
+}
+
+TEST(Concave, APolygonThatIsPutOverAPegGetsOffIt) {
+  in_every_frame([](const Frame& frame) {
+    for (const ColliderDef& shape : {circle(0.3F), box(0.5F, 0.5F)}) {
+      for (const BodyKind kind : {BodyKind::kStatic, BodyKind::kKinematic}) {
+        Trial trial(frame);
+        BodyDef def = body(BodyKind::kDynamic, ell(), {-1.4F, -1.6F});
+        def.fixed_rotation = true;
+        const BodyHandle plate = trial.add(def);
+        const BodyHandle peg = add_anchored(trial, kind, shape);
+        trial.run(1.5F);
+        EXPECT_NEAR(gap_between(trial, plate, peg), 0, 0.01F);
+        EXPECT_TRUE(near(trial.position(plate), {0.275F, -1.6F}, 0.04F));
+      }
+    }
+  });
+}
+
+TEST(Concave, ASlitIsNoSurfaceWhateverPointsLieAlongIt) {
+  in_every_frame([](const Frame& frame) {
+    Trial trial(frame);
+    trial.wall(polygon({{-9, 0},
+                        {-9, -9},
+                        {9, -9},
+                        {9, 9},
+                        {-9, 9},
+                        {-9, 0},
+                        {-6, 0},
+                        {-3, 0},
+                        {-3, 3},
+                        {3, 3},
+                        {3, -3},
+                        {-3, -3},
+                        {-3, 0}}));
+    const BodyHandle ball = trial.dynamic(circle(0.2F), {-5, 0.5F});
+    trial.run(2);
+    EXPECT_GT(trial.position(ball).x, -2.82F);
+  });
+}
+
+TEST(Concave, AVeryLongRayIgnoresThePolygonThatItStartsJustInside) {
+  Trial trial(Frame{});
+  trial.wall(polygon({{0, 0}, {3, 0}, {3, 2}, {2, 2}, {2, 1}, {1, 1}, {1, 2}, {0, 2}}));
+  EXPECT_FALSE(trial.physics.raycast({0.99F, 1.5F}, {100'000, 1.5F}, kAllLayers));
+}
+
+TEST(Concave, ACharacterThatGetsOutOfAHillDoesNotFlingWhatLiesOnIt) {
+  in_every_frame_and_shape([](const Frame& frame, const ColliderDef& shape) {
+    Trial trial(frame, kConcaveGravity);
+    trial.wall(ell());
+    const BodyHandle hero = trial.character(shape, {8, 2.5F});
+    const BodyHandle crate = trial.dynamic(box(1, 1), {8.2F, 4.5F});
+    trial.run(0.5F, [&] { EXPECT_LT(length(trial.velocity(crate)), 4); });
+    EXPECT_GT(trial.position(hero).y, 4.49F);
+  });
+}
+
+TEST(Concave, ACharacterGetsOutOfAHillOfThousandsOfPoints) {
+  for (const float depth : {3.F, 15.F}) {
+    Trial trial(Frame{}, kConcaveGravity);
+    std::vector<Vec2> outline;
+    for (int i = -3000; i <= 3000; ++i) {
+      const float x = static_cast<float>(i) / 100;
+      outline.push_back({x, 0.2F * heading(5 * x).y});
+    }
+    outline.insert(outline.end(), {{30, -80}, {-30, -80}});
+    const BodyHandle hill = trial.wall(polygon(outline));
+    const BodyHandle hero = trial.character(capsule(0.8F, 0.4F), {3, -depth});
+    trial.physics.budget() = PhysicsBudget(PhysicsBudget::kUnitsPerTick);
+    trial.step();
+    EXPECT_FALSE(trial.state(hero).crushed) << depth;
+    EXPECT_GT(gap_between(trial, hill, hero), -0.002F) << depth;
+  }
+}
+
+TEST(Concave, CharactersThatAreBuriedBeyondHopeAreCrushedAndDoNotEndTheMatch) {
+  Trial trial(Frame{});
+  for (int x = -45; x <= 45; ++x) {
+    for (int y = -45; y <= 45; ++y)
+      trial.wall(box(1, 1), {static_cast<float>(x), static_cast<float>(y)});
+  }
+  std::vector<BodyHandle> buried;
+  for (int i = -10; i < 10; ++i)
+    buried.push_back(trial.character(box(0.8F, 0.8F), {static_cast<float>(i), 0}));
+  for (int tick = 0; tick < 3; ++tick) {
+    trial.physics.budget() = PhysicsBudget(PhysicsBudget::kUnitsPerTick);
+    trial.step();
+    for (const BodyHandle hero : buried) EXPECT_TRUE(trial.state(hero).crushed);
+  }
 }
 
 }  // namespace

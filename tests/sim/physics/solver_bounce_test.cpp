@@ -261,7 +261,7 @@ TEST(Bounce, ABallThatIsCrushedIsNotFlungAway) {
 }
 
 TEST(Bounce, AHeapOfBouncyBodiesFallsAsleep) {
-  for_seeds(6, [](std::uint32_t seed) {
+  for_seeds(12, [](std::uint32_t seed) {
     Dice dice(seed);
     Trial trial(random_frame(dice), {0, -10});
     trial.floor();
@@ -269,8 +269,8 @@ TEST(Bounce, AHeapOfBouncyBodiesFallsAsleep) {
     const float restitution = dice.between(0.1F, 0.8F);
     std::vector<BodyHandle> heap;
     for (int i = 0; i < 12; ++i) {
-      BodyDef def = body(BodyKind::kDynamic,
-                         bouncy(ball_or_block(dice, dice.between(0.4F, 0.6F)), restitution, 0.6F),
+      const ColliderDef shape = ball_or_block(dice, dice.between(0.4F, 0.6F));
+      BodyDef def = body(BodyKind::kDynamic, bouncy(shape, restitution, 0.6F),
                          {dice.between(-0.6F, 0.6F), 0.5F + 0.65F * static_cast<float>(i)});
       def.angular_damping = 1;  // or a ball would roll for ever
       heap.push_back(trial.add(def));
@@ -280,6 +280,45 @@ TEST(Bounce, AHeapOfBouncyBodiesFallsAsleep) {
     for (int i = 0; i < 300 && !std::all_of(heap.begin(), heap.end(), asleep); ++i) trial.run(1);
     EXPECT_TRUE(std::all_of(heap.begin(), heap.end(), asleep));
   });
+}
+
+// The upper seven roll on one another, as a mechanism that swings about once a second.
+TEST(Bounce, AHeapThatCanRockComesToRest) {
+  struct Placed {
+    bool round = false;
+    float half = 0;
+    Vec2 position;
+    float angle = 0;
+  };
+  for (const int tick_rate : {10, 20, 30, 60}) {
+    Trial trial(Frame{tick_rate, 1, 0, {}}, {0, -10});
+    trial.floor();
+    for (const float x : {-1.5F, 1.5F}) trial.wall(box(1, 20), {x, 10});
+    BodyHandle top;
+    for (const auto& [round, half, position, angle] :
+         {Placed{true, 0.2627F, {0.31342F, 0.26264F}},
+          {false, 0.2022F, {0.79759F, 0.20176F}, -1.57127F},
+          {true, 0.2951F, {-0.70488F, 0.2949F}},
+          {true, 0.2032F, {0.79686F, 0.60647F}},
+          {false, 0.2935F, {0.62411F, 1.07183F}, 0.33157F},
+          {false, 0.2036F, {-0.1949F, 0.20315F}, 3.1411F},
+          {true, 0.2838F, {-0.69775F, 0.87345F}},
+          {true, 0.235F, {0.57699F, 1.61438F}},
+          {true, 0.2287F, {0.12336F, 1.71015F}},
+          {true, 0.2802F, {-0.10657F, 0.68634F}},
+          {false, 0.2698F, {-0.03343F, 1.23626F}, 1.30457F},
+          {false, 0.2938F, {-0.56467F, 1.43576F}, -0.27284F}}) {
+      const ColliderDef shape = round ? circle(half) : box(2 * half, 2 * half);
+      BodyDef def = body(BodyKind::kDynamic, bouncy(shape, 0.6F, 0.6F), position);
+      def.angle = angle;
+      def.angular_damping = 1;
+      top = trial.add(def);
+    }
+    trial.run(0.4F);
+    trial.set_velocity(top, {0.05F, 0});
+    trial.run(20);
+    EXPECT_TRUE(trial.physics.asleep(top)) << tick_rate;
+  }
 }
 
 TEST(Bounce, ElasticBodiesOfAnyShapeKeepEnergyAndMomentum) {

@@ -1,3 +1,4 @@
+#include "sim/collision/shape_query.h"
 #include "tests/sim/seeds.h"
 #include "tests/sim/trial.h"
 
@@ -175,6 +176,48 @@ TEST(Tunnelling, AClosedBoxNeverLosesABody) {
         const Vec2 centre = centre_of(trial, handle);
         EXPECT_LT(std::max(std::abs(centre.x), std::abs(centre.y)), 4.1F);
       }
+    });
+  });
+}
+
+// Where walls meet or overlap, a face that the body has sunk into may be buried and push nothing.
+TEST(Tunnelling, ABodyThatStartsSunkAtASeamStaysOnItsSide) {
+  for_seeds(300, [](std::uint32_t seed) {
+    Dice dice(seed);
+    Trial trial(frame_of(seed));
+    const float bend = dice.between(-1.2F, 1.2F);
+    const float thickness = dice.between(0.02F, 0.2F);
+    const float overlap = dice.one_in(2) ? 0 : dice.between(0, 0.1F);
+    const bool thin = dice.one_in(3);
+    const Vec2 left = heading(kPi - bend / 2);
+    const Vec2 right = heading(bend / 2);
+    if (thin) trial.wall(chain({left * 100, {}, right * 100}));
+    for (const Vec2 along : {left, right}) {
+      const Vec2 down = perpendicular(along) * (along.x > 0 ? -thickness : thickness);
+      const Vec2 root = along * (bend > 0 ? -overlap : 0);
+      if (!thin) trial.wall(polygon({root, along * 100, along * 100 + down, root + down}));
+    }
+    const auto ground_at = [&](float x) { return std::abs(x) * right.y / right.x; };
+
+    BodyDef def = body(BodyKind::kDynamic, dice.convex(dice.between(0.1F, 1)), {});
+    def.angle = dice.angle();
+    def.position = {dice.between(-0.2F, 0.2F), 2};
+    const Convex shape = make_compound_shape(def.colliders, 1).pieces[0].shape;
+    const Convex surface_left =
+        make_compound_shape(listed({chain({left * 9, {}})}), 1).pieces[0].shape;
+    const Convex surface_right =
+        make_compound_shape(listed({chain({right * 9, {}})}), 1).pieces[0].shape;
+    const float sunk = dice.between(0, 0.45F) * shape.inner_radius;
+    for (int i = 0; i < 30; ++i) {
+      const Pose pose = {def.position, Rotation::of(def.angle)};
+      def.position.y -= sunk + std::min(shape_distance(surface_left, {}, shape, pose).distance,
+                                        shape_distance(surface_right, {}, shape, pose).distance);
+    }
+    def.velocity = heading(-dice.between(0, kPi)) * dice.between(5, 300);
+    const BodyHandle shot = trial.add(def);
+    trial.run(2 * trial.dt(), [&] {
+      const Vec2 centre = centre_of(trial, shot);
+      EXPECT_GT(centre.y, ground_at(centre.x) - thickness);
     });
   });
 }

@@ -198,5 +198,113 @@ TEST(Swing, RewindsFromAStepThatRanOutOfBudgetInAnySlice) {
   }
 }
 
+TEST(Swing, AStepThatRunsOutOfBudgetInASliceLeavesTheBallAsItWas) {
+  for (std::int64_t units = 0;; units += 200) {
+    Trial trial(Frame{30, 1, 0, {}});
+    BodyDef def = body(BodyKind::kKinematic, box(4, 0.1F), {});
+    def.angular_velocity = 60;
+    trial.add(def);
+    const BodyHandle ball = trial.dynamic(circle(0.1F), {1, 0.3F}, {0, -1});
+    trial.physics.budget() = PhysicsBudget(units);
+    try {
+      trial.step();
+    } catch (const LimitExceeded&) {
+      ASSERT_EQ(trial.position(ball), (Vec2{1, 0.3F})) << units;
+      ASSERT_EQ(trial.velocity(ball), (Vec2{0, -1})) << units;
+      continue;
+    }
+    EXPECT_GT(length(trial.velocity(ball)), 50);
+    return;
+  }
+}
+
+// The bat wakes a long row, which then takes the step in slices. The stone is too far off to join.
+TEST(Swing, AStoneDoesNotPassThroughWhatASwingWakes) {
+  for_seeds(40, [](std::uint32_t seed) {
+    Dice dice(seed);
+    Frame frame = any_frame(dice);
+    frame.tick_rate = std::clamp(frame.tick_rate, 20, 60);
+    Trial trial(frame);
+    const BodyHandle bat = trial.kinematic(box(2, 0.1F), {});
+    BodyHandle last;
+    for (int i = 0; i < 20; ++i) {
+      last = trial.dynamic(box(0.5F, 0.5F), {0.7F + 0.5F * static_cast<float>(i), 0.35F});
+    }
+    trial.run(1.5F);
+    ASSERT_TRUE(trial.physics.asleep(last));
+
+    trial.physics.set_angular_velocity(bat, 0.3F / trial.dt());
+    const BodyHandle stone =
+        trial.dynamic(dice.convex(0.2F), {10.2F, 1.2F}, {0, -dice.between(2, 10) / trial.dt()});
+    trial.step();
+    EXPECT_GT(trial.position(stone).y, trial.position(last).y + 0.2F);
+    trial.step();
+    EXPECT_GE(begins_of(trial, trial.last_id - 1, trial.last_id), 1);
+  });
+}
+
+TEST(Swing, NoBatPassesThroughACharacter) {
+  for_seeds(100, [](std::uint32_t seed) {
+    Dice dice(seed);
+    Trial trial(any_frame(dice));
+    const float spin = either_sign(dice) * dice.between(3, 300);
+    const float start = dice.between(0.9F, 1.9F);
+    const float size = dice.between(0.1F, 0.7F);
+    const float lead = dice.between(0.9F, 5);  // the angle that the bat has to go
+    const ColliderDef shape =
+        dice.one_in(4) ? chain({{0, 0}, {1, 0}, {2, 0}}) : any_bar(dice, 0, 2, 0.05F);
+    BodyDef def = body(BodyKind::kKinematic, shape, {});
+    def.angle = -std::copysign(lead, spin);
+    def.angular_velocity = spin;
+    const BodyHandle bat = trial.add(def);
+    const BodyHandle hero = trial.character(
+        dice.one_in(4) ? polygon(dice.star(7, size / 3, size / 2)) : dice.convex(size), {start, 0});
+    float turned = -lead;
+    trial.run((lead + 8) / std::abs(spin) + trial.dt(), [&] {
+      turned += std::abs(spin) * trial.dt();
+      EXPECT_FALSE(trial.state(hero).crushed);
+      if (turned < 0 || length(trial.position(hero)) > 1.95F) return;
+      // Until it slides off the tip, it stays just ahead of the bat.
+      const Vec2 seen = unrotate(Rotation::of(trial.angle(bat)), trial.position(hero));
+      EXPECT_GT(seen.x, 0.5F);
+      EXPECT_NEAR(spin > 0 ? seen.y : -seen.y, size / 2 + 0.03F, size / 2 + 0.03F);
+    });
+    EXPECT_GT(length(trial.position(hero) - Vec2{start, 0}), 0.01F);
+    EXPECT_GE(begins_of(trial, kBat, trial.last_id), 1);
+    EXPECT_TRUE(events_alternate(trial));
+  });
+}
+
+TEST(Swing, ACharacterStopsAHingedBat) {
+  for_seeds(40, [](std::uint32_t seed) {
+    Dice dice(seed);
+    Trial trial(any_frame(dice));
+    const float spin = either_sign(dice) * dice.between(5, 150);
+    BodyDef def = body(BodyKind::kDynamic, any_bar(dice, 0, 2, 0.05F), {});
+    def.angle = -std::copysign(dice.between(0.9F, 3), spin);
+    def.mass = 10;
+    const BodyHandle bat = trial.add(def);
+    trial.join(pin_at(trial, {}), bat, hinge(JointMotor{spin, 2000}));
+    trial.character(dice.convex(0.6F), {1.5F, 0});
+    trial.run(1.5F);
+    EXPECT_NEAR(trial.angle(bat), -std::copysign(0.15F, spin), 0.15F);
+    EXPECT_NEAR(trial.physics.angular_velocity(bat), 0, 1);
+  });
+}
+
+TEST(Swing, CrushesACharacterThatHasNowhereToGo) {
+  Trial trial(Frame{30, 1, 0, {}});
+  BodyDef def = body(BodyKind::kKinematic, box(4, 0.1F), {});
+  def.angle = -1;
+  def.angular_velocity = 60;
+  trial.add(def);
+  trial.wall(chain({{1, -0.2F}, {1.4F, -0.2F}, {1.4F, 0.2F}, {1, 0.2F}, {1, -0.2F}}));
+  const BodyHandle hero = trial.character(box(0.4F, 0.4F), {1.2F, 0});
+  trial.step();
+  EXPECT_TRUE(trial.state(hero).crushed);
+  EXPECT_TRUE(near(trial.position(hero), {1.2F, 0}, 0.002F));
+  EXPECT_EQ(begins_of(trial, kBat, trial.last_id), 1);
+}
+
 }  // namespace
 }  // namespace tickbox::shapes

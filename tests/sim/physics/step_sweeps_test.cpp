@@ -169,6 +169,60 @@ TEST(NearMiss, ABatsTipPassesWithinMillimetres) {
   });
 }
 
+// Its predicted sweep goes on through the wall, and meets what is behind.
+TEST(NearMiss, WhatIsBehindAWallIsNeitherHitNorFelt) {
+  for_seeds(200, [](std::uint32_t seed) {
+    Dice dice(seed);
+    const Frame frame = any_frame(dice);
+    const ColliderDef wall = with_surface(any_wall(dice), dice.between(0, 0.3F), 0);
+    const float restitution = dice.one_in(2) ? 0 : dice.between(0, 1);
+    const ColliderDef shape = with_surface(dice.convex(0.2F), 0.3F, restitution);
+    const Vec2 way = heading(either_sign(dice) * dice.between(0.3F, 1.2F));
+    const float stride = dice.between(2.5F, 10);
+    const ColliderDef hidden = dice.convex(0.5F);
+    const Vec2 place = way * (0.6F / way.x) + dice.within(0.1F);
+    const BodyKind kind = dice.one_in(2) ? BodyKind::kDynamic : BodyKind::kStatic;
+    std::array<Vec2, 2> velocities;
+    for (const bool shaded : {false, true}) {
+      Trial trial(frame);
+      trial.wall(wall);
+      BodyDef def = body(BodyKind::kDynamic, shape, way * (-0.3F / way.x),
+                         way * (stride * static_cast<float>(std::max(frame.tick_rate, 20))));
+      def.fixed_rotation = seed % 2 == 0;
+      const BodyHandle shot = trial.add(def);
+      const BodyHandle other = trial.add(body(kind, hidden, shaded ? place : Vec2{50, 0}));
+      trial.run(2 * trial.dt());
+      EXPECT_EQ(trial.velocity(other), Vec2{});
+      EXPECT_EQ(begins_of(trial, 2, 3), 0);
+      velocities[shaded ? 1 : 0] = trial.velocity(shot);
+    }
+    EXPECT_TRUE(near(velocities[1], velocities[0], 0.01F));
+  });
+}
+
+TEST(SweptSensors, EachArmOfAConcaveSensorIsACrossingOfItsOwn) {
+  const std::vector<Vec2> fork = {{-2, 2},  {-2, -2}, {2, -2},  {2, 2},
+                                  {1.F, 2}, {1, -1},  {-1, -1}, {-1, 2}};
+  for_seeds(100, [&](std::uint32_t seed) {
+    Dice dice(seed);
+    Trial trial(any_frame(dice));
+    trial.wall(as_sensor(polygon(fork)));
+    const bool through_base = dice.one_in(3);
+    const float from = dice.one_in(2) ? -3 : -1.5F;
+    const float to = dice.one_in(2) ? 3 : 1.5F;
+    const auto ticks = static_cast<float>(1 + seed % 4);
+    BodyDef def = body(dice.one_in(2) ? BodyKind::kKinematic : BodyKind::kDynamic,
+                       dice.convex(dice.between(0.01F, 0.6F)), {from, through_base ? -1.5F : 0.5F},
+                       {(to - from) / (ticks * trial.dt()), 0});
+    if (through_base && from > -2 && to < 2) def.angular_velocity = any_spin(dice);
+    trial.add(def);
+    trial.run(ticks * trial.dt());
+    EXPECT_EQ(trial.count(true), through_base ? 1 : 2);
+    EXPECT_EQ(trial.count(false), trial.count(true) - (to < 2 ? 1 : 0));
+    EXPECT_TRUE(events_alternate(trial));
+  });
+}
+
 TEST(SweptSensors, ReportExactlyWhatASpinningBodyCrosses) {
   for_seeds(300, [](std::uint32_t seed) {
     Dice dice(seed);
