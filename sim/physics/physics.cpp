@@ -98,6 +98,7 @@ void Physics::teleport(BodyHandle body, Vec2 position) {
   edit_body(impl_->state, body.slot, position, angle(body), [&] {
     if (Character* moved = character(body)) {
       moved->may_overlap = true;
+      moved->grown_from.reset();
     }
   });
 }

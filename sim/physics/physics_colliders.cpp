@@ -12,6 +12,20 @@ namespace {
 
 bool is_solid(const ColliderDef& collider) { return collider.enabled && !collider.sensor; }
 
+/// Call before a change of the body's solid pieces.
+void note_growth(PhysicsState& state, Slot slot) {
+  const BodySim& sim = state.bodies.sims[slot];
+  if (sim.kind != BodyKind::kCharacter) return;
+  std::optional<Vec2>& grown_from = state.bodies.characters.at(sim.entity).state.grown_from;
+  if (grown_from) return;
+  float thickest = 0;
+  for (const Piece& piece : state.bodies.configs[slot].pieces()) {
+    if (piece.sensor || piece.shape.inner_radius <= thickest) continue;
+    thickest = piece.shape.inner_radius;
+    grown_from = piece.shape.centroid;
+  }
+}
+
 /// Pays for the shape and cuts it. Nothing has changed if it throws.
 const SharedShape* make_shape(PhysicsState& state, const Colliders& colliders, float scale,
                               bool mirrored) {
@@ -22,6 +36,7 @@ const SharedShape* make_shape(PhysicsState& state, const Colliders& colliders, f
 /// Gives the body a shape that was acquired for it. `change` runs while it is out of the world.
 template <class Change>
 void reshape(PhysicsState& state, Slot slot, const SharedShape* shape, bool solid, Change change) {
+  if (solid) note_growth(state, slot);
   extract_body(state, slot);
   change();
   state.shapes.release(std::exchange(state.bodies.configs[slot].shape, shape));

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include "sim/math/pose.h"
 #include "sim/model/ids.h"
+#include "sim/state/archive.h"
 
 namespace tickbox {
 
@@ -15,6 +18,8 @@ struct Character {
   float max_slope = 0.87266463F;  // radians; steeper ground is a wall
   float step_height = 0;          // in the game's units, whatever its scale
   EntityId ground = 0;            // what it stands on
+  /// If its shape has changed since it was last clear, where its middle was, in its own frame.
+  std::optional<Vec2> grown_from;
 
   /// Returns the smallest `dot(normal, up)` of ground. A slope of exactly `max_slope` is ground.
   float min_ground_cos() const { return std::max(Rotation::of(max_slope).cos - 1e-4F, 0.01F); }
@@ -34,6 +39,10 @@ void walk(Walker& walker, Character& character) {
   walker.field("mingling", character.may_overlap);
   walker.field("max_slope", character.max_slope);
   walker.field("ground", character.ground);
+  if (walker.version() >= 2) {
+    walk_optional(walker, "grown", character.grown_from,
+                  [&](Vec2& middle) { walker.field("grown_from", middle); });
+  }
   if (walker.version() >= 2) walker.field("step_height", character.step_height);
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/collision/shape_query.h"
 #include "sim/physics/character/exit_search.h"
+#include "sim/physics/character/growth.h"
 
 namespace tickbox {
 namespace {
@@ -140,9 +141,7 @@ bool escape(MoveQuery& query, Vec2 start) {
   return exit.has_value();
 }
 
-}  // namespace
-
-bool depenetrate(MoveQuery& query) {
+bool separate(MoveQuery& query) {
   const Vec2 start = query.offset();
   for (int i = 0; i < kMaxSeparations; ++i) {
     const std::optional<Overlap> overlap = deepest_overlap(query);
@@ -156,6 +155,21 @@ bool depenetrate(MoveQuery& query) {
     if (query.offset() == from) break;
   }
   return escape(query, start);
+}
+
+}  // namespace
+
+bool depenetrate(MoveQuery& query) {
+  const Vec2 start = query.offset();
+  const bool clear = separate(query);
+  const std::optional<Vec2> grown_from = query.params().grown_from;
+  if (!grown_from) return clear;
+  const bool nudged = length(query.offset() - start) <= kCrushedSlops * query.params().slop;
+  if (clear && (nudged || stays_in_its_room(query, *grown_from, start))) return true;
+  // It has no room for its new shape, so it stays, and cannot jump through the roof either.
+  query.set_offset(start);
+  if (!stays_in_its_room(query, *grown_from, start)) query.set_offset({});
+  return false;
 }
 
 }  // namespace tickbox

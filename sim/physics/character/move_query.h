@@ -21,8 +21,9 @@ struct MoverParams {
   bool dropping = false;
   bool may_overlap = false;
   EntityId ground = 0;
-  Vec2 ride_translation = {};  // its move so far this step, before dynamic bodies move
-  bool seeks_far = false;      // a search for a way out may go past its first reach
+  Vec2 ride_translation = {};           // its move so far this step, before dynamic bodies move
+  bool seeks_far = false;               // a search for a way out may go past its first reach
+  std::optional<Vec2> grown_from = {};  // see Character
 
   bool walks_on(Vec2 normal) const { return dot(normal, up) >= min_ground_cos; }
 };

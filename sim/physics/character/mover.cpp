@@ -32,7 +32,8 @@ MoverParams Mover::params_of(const MoverInput& input, const Character& character
           character.may_overlap,
           character.ground,
           input.ride_translation,
-          input.seeks_far};
+          input.seeks_far,
+          character.grown_from};
 }
 
 Mover::Ride Mover::ride(ObstacleSource& source, const MoverInput& input,
@@ -127,6 +128,7 @@ Mover::Move Mover::move(ObstacleSource& source, MoverInput input, Vec2 accelerat
   }
   const Vec2 walked = query_.offset();
   character.crushed = !depenetrate(query_);
+  if (!character.crushed) character.grown_from.reset();
   character.blocked = blocked_ || character.crushed;
   character.grounded = move.ground_hit.has_value();
   character.dropping = query_.starts_to_drop() && !character.grounded;

@@ -158,6 +158,36 @@ TEST(ColliderEdits, UpdateTheMassAndKeepThePose) {
   EXPECT_TRUE(near(trial.velocity(pair), {0, -1}, 1e-6F));
 }
 
+TEST(ColliderEdits, StandingUpUnderARoofLeavesACharacterWhereItIs) {
+  const std::vector<Vec2> line = {{-20, 0}, {20, 0}};
+  for (const float gap : {0.55F, 0.7F, 0.9F, 1.5F}) {
+    for (const float roof : {0.05F, 2.F, 9.F}) {
+      for (const ColliderDef& ground : {moved_by(box(40, 0.2F), {0, -0.1F}), chain(line)}) {
+        for (const ColliderDef& tall : {box(0.8F, 1.6F), capsule(0.8F, 0.4F)}) {
+          SCOPED_TRACE(testing::Message() << "gap " << gap << ", roof " << roof);
+          Trial trial({}, {0, -10});
+          trial.wall(ground);
+          trial.wall(box(5, roof), {0, gap + roof / 2});
+          const ColliderDef low = moved_by(box(0.8F, 0.5F), {0, -0.55F});
+          const BodyHandle hero = trial.character(low, {0, 0.8F});
+          trial.run(0.1F);
+          trial.physics.set_collider(hero, 0, tall);
+          trial.run(0.3F, [&] {
+            EXPECT_TRUE(near(trial.position(hero), {0, 0.8F}, 0.01F));
+            EXPECT_TRUE(trial.state(hero).crushed);
+          });
+          trial.set_velocity(hero, {0, 8});
+          trial.run(1, [&] { EXPECT_LT(trial.position(hero).y - 0.55F, gap); });
+          trial.physics.set_collider(hero, 0, low);
+          trial.run(1);
+          EXPECT_TRUE(near(trial.position(hero), {0, 0.8F}, 0.01F));
+          EXPECT_FALSE(trial.state(hero).crushed);
+        }
+      }
+    }
+  }
+}
+
 TEST(ColliderEdits, ACharacterThatGrowsIsLiftedOutOfTheFloorAndNudgedOffAnEdge) {
   Trial trial({}, {0, -10});
   for (int i = -3; i < 3; ++i) trial.wall(box(1, 1), {static_cast<float>(i) + 0.5F, -0.5F});
