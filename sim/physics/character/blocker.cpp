@@ -14,7 +14,16 @@ Blocker::Blocker(const Obstacle& obstacle, const Pose& start, float slop)
                    : -rotate(start.rotation, obstacle.own->one_way)),
       slop_(slop) {}
 
+bool Blocker::is_face(Vec2 normal) const {
+  return has_face(obstacle_.piece->shape, unrotate(obstacle_.to.rotation, normal));
+}
+
 std::optional<Blocker::Hit> Blocker::cast(Vec2 from, Vec2 direction, float distance) const {
+  const std::optional<Hit> hit = cast_two_way(from, direction, distance);
+  return hit && solid_from(hit->normal) ? hit : std::nullopt;
+}
+
+std::optional<Blocker::Hit> Blocker::cast_two_way(Vec2 from, Vec2 direction, float distance) const {
   const ClosestPoint closest = nearest(from);
   if (closest.distance >= distance || dot(closest.normal, direction) > -1e-4F) return std::nullopt;
   if (is_passing_through(closest)) return std::nullopt;
@@ -35,16 +44,14 @@ std::optional<Blocker::Hit> Blocker::cast(Vec2 from, Vec2 direction, float dista
     // A move that ends flush is not cut short, whichever way it was rounded.
     if (hit.distance >= std::max(distance - slop_ / 8, distance / 2)) return std::nullopt;
   }
-  return solid_from(hit.normal) ? std::optional(hit) : std::nullopt;
+  return hit;
 }
 
 bool Blocker::solid_from(Vec2 normal) const {
   constexpr float kMinFacingCos = 0.5F;  // the side of a one-way floor is not solid
-  if (one_way_ == Vec2{}) return true;
+  if (one_way_ == Vec2{} || is_step) return true;
   if (dot(normal, one_way_) < kMinFacingCos) return false;
-  const Convex& shape = obstacle_.piece->shape;
-  return !faces_only_ || shape.count == 1 ||
-         has_face(shape, unrotate(obstacle_.to.rotation, normal));
+  return !faces_only_ || obstacle_.piece->shape.count == 1 || is_face(normal);
 }
 
 }  // namespace tickbox

@@ -29,12 +29,19 @@ class Blocker {
     return origin_ + at + rotate(rotation_, obstacle_.own->shape.centroid);
   }
 
+  /// Returns the obstacle's pose, relative to the moving body's start.
+  Pose pose() const { return {-origin_, obstacle_.to.rotation}; }
+  /// Whether the obstacle meets the body with a face that has this normal, and not with a corner.
+  bool is_face(Vec2 normal) const;
+
   struct Hit {
     float distance = 0;
     Vec2 normal;
   };
   /// Returns where a move of `distance` along the unit vector `direction` is stopped.
   std::optional<Hit> cast(Vec2 from, Vec2 direction, float distance) const;
+  /// The same, were the obstacle solid from every side.
+  std::optional<Hit> cast_two_way(Vec2 from, Vec2 direction, float distance) const;
   /// Returns the distances along the line between which the body overlaps the obstacle.
   std::optional<LineClip> span(Vec2 from, Vec2 direction) const {
     return clip_line_inset(difference_.view(), slop_ / 8, origin_ + from, direction);
@@ -69,8 +76,9 @@ class Blocker {
 
   bool passable = false;  // the body is passing through it
   bool from_open_side = false;
-  bool jammed = false;  // it is dynamic, and has been pushed against something
-  bool held = false;    // it is dynamic, and supports the body or did not yield to it
+  bool is_step = false;  // it is one-way, but its side is solid so that the body can climb it
+  bool jammed = false;   // it is dynamic, and has been pushed against something
+  bool held = false;     // it is dynamic, and supports the body or did not yield to it
 
  private:
   Obstacle obstacle_;

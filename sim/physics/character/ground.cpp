@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "sim/physics/character/stairs.h"
+
 namespace tickbox {
 namespace {
 
@@ -18,7 +20,8 @@ std::optional<GroundHit> find_support(MoveQuery& query, float reach, bool walkab
     const float aside = std::abs(cross(params.up, point - query.offset()));
     if (aside >= best) continue;
     best = aside;
-    support = GroundHit{blocker.obstacle(), point, params.walks_on(hit->normal)};
+    support = GroundHit{blocker.obstacle(), point, hit->normal,
+                        params.step_height > 0 && blocker.is_face(hit->normal)};
   }
   return support;
 }
@@ -32,15 +35,18 @@ std::optional<GroundHit> find_ground(MoveQuery& query) {
   std::optional<GroundHit> ground_hit = find_support(query, reach, false);
   if (!ground_hit) return std::nullopt;
   // The side of a crate that leans away is no ground while there is a floor.
-  if (!ground_hit->walkable)
+  if (!params.walks_on(ground_hit->normal))
     ground_hit = find_support(query, 2 * reach, true).value_or(*ground_hit);
 
-  const auto downhill = [&](Vec2 normal) -> std::optional<MoveQuery::Slide> {
+  const auto downhill = [&](Vec2 normal, const Blocker&) -> std::optional<MoveQuery::Slide> {
     if (params.walks_on(normal) || dot(normal, down) >= 0) return std::nullopt;
     const Vec2 tangent = perpendicular(normal);
     return MoveQuery::Slide{tangent * std::copysign(4 * reach, dot(tangent, down)), 0, normal};
   };
-  return query.best_slide(MoveMode::kBlockedByAll, downhill) ? std::nullopt : ground_hit;
+  const std::optional<MoveQuery::Slide> slide = query.best_slide(MoveMode::kBlockedByAll, downhill);
+  if (!slide) return ground_hit;
+  const float uphill = -cross(params.up, slide->normal);
+  return params.step_height > 0 && find_step(query, uphill) ? ground_hit : std::nullopt;
 }
 
 std::optional<GroundHit> snap_to_ground(MoveQuery& query, float reach) {

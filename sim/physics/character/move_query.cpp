@@ -30,7 +30,8 @@ void MoveQuery::begin(ObstacleSource& source, const MoverParams& params, bool at
   source_ = &source;
   params_ = params;
   at_step_start_ = at_step_start;
-  starts_to_drop_ = false;
+  starts_to_drop_ = near_belt_ = false;
+  steps_.clear();
   offset_ = {};
   leaving_ = {};
   trail_.clear();
@@ -66,8 +67,30 @@ void MoveQuery::gather(const Aabb& translations) {
     if (at_step_start_) obstacle.to = obstacle.from;
     Blocker& blocker = blockers_.emplace_back(obstacle, params_.start, params_.slop);
     if (obstacle.kind != BodyKind::kStatic || blocker.one_way() != Vec2{}) classify(blocker);
+    near_belt_ |= is_belt(*obstacle.piece);
   }
   propagate_passable();
+  if (!steps_.empty()) mark_steps();
+}
+
+void MoveQuery::make_step(const Blocker& blocker) {
+  steps_.emplace_back(blocker.obstacle().body, blocker.obstacle().piece->number);
+  mark_steps();
+}
+
+bool MoveQuery::unmake_steps() {
+  if (steps_.empty()) return false;
+  steps_.clear();
+  mark_steps();
+  return true;
+}
+
+void MoveQuery::mark_steps() {
+  source_->charge(std::ssize(blockers_) * std::ssize(steps_));
+  for (Blocker& blocker : blockers_) {
+    const std::pair key(blocker.obstacle().body, blocker.obstacle().piece->number);
+    blocker.is_step = std::ranges::find(steps_, key) != steps_.end();
+  }
 }
 
 // If one piece of the body passes through an obstacle, all of them do. A round body that is partway
@@ -242,11 +265,12 @@ float MoveQuery::climb(Vec2 direction, float distance) {
   for (int i = 0; i < kMaxSlides; ++i) {
     distance *= 1 - advance(segment, MoveMode::kPushDynamic);
     if (distance == 0) break;
-    const auto ramp = best_slide(MoveMode::kPushDynamic, [&](Vec2 normal) -> std::optional<Slide> {
-      const float along = cross(normal, direction);
-      if (dot(normal, direction) >= 0 || std::abs(along) < kMinRampCos) return std::nullopt;
-      return Slide{perpendicular(normal) * (distance / along), std::abs(along), normal};
-    });
+    const auto ramp = best_slide(
+        MoveMode::kPushDynamic, [&](Vec2 normal, const Blocker&) -> std::optional<Slide> {
+          const float along = cross(normal, direction);
+          if (dot(normal, direction) >= 0 || std::abs(along) < kMinRampCos) return std::nullopt;
+          return Slide{perpendicular(normal) * (distance / along), std::abs(along), normal};
+        });
     if (!ramp) break;
     segment = ramp->motion;
   }
@@ -315,11 +339,12 @@ std::optional<Vec2> MoveQuery::slide(Vec2 motion, MoveMode mode) {
     const float fraction = advance(segment, mode);
     if (fraction == 1) break;
     motion *= 1 - fraction;
-    const auto candidate = best_slide(mode, [&](Vec2 normal) -> std::optional<Slide> {
-      const float along = cross(normal, motion);
-      if (dot(normal, motion) >= 0 || along == 0) return std::nullopt;
-      return Slide{perpendicular(normal) * along, std::abs(along), normal};
-    });
+    const auto candidate =
+        best_slide(mode, [&](Vec2 normal, const Blocker&) -> std::optional<Slide> {
+          const float along = cross(normal, motion);
+          if (dot(normal, motion) >= 0 || along == 0) return std::nullopt;
+          return Slide{perpendicular(normal) * along, std::abs(along), normal};
+        });
     if (!candidate) return Vec2{};
     segment = candidate->motion;
     direction = perpendicular(candidate->normal);

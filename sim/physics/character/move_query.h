@@ -24,6 +24,7 @@ struct MoverParams {
   Vec2 ride_translation = {};           // its move so far this step, before dynamic bodies move
   bool seeks_far = false;               // a search for a way out may go past its first reach
   std::optional<Vec2> grown_from = {};  // see Character
+  float step_height = 0;
 
   bool walks_on(Vec2 normal) const { return dot(normal, up) >= min_ground_cos; }
 };
@@ -61,13 +62,21 @@ class MoveQuery {
   /// Whether it rests on a one-way floor that it is dropping through.
   bool starts_to_drop() const { return starts_to_drop_; }
 
+  /// Whether any blocker so far has a surface velocity.
+  bool near_belt() const { return near_belt_; }
+
+  /// Makes a one-way blocker's side solid, until the next `begin`.
+  void make_step(const Blocker& blocker);
+  /// Takes that back. Returns whether there was any.
+  bool unmake_steps();
+
   /// Returns the fraction of `motion` that is unobstructed.
   float free_fraction(Vec2 motion, MoveMode mode);
   /// Moves by the unobstructed fraction of `motion`, and returns that fraction.
   float advance(Vec2 motion, MoveMode mode);
 
-  /// A candidate motion along a surface. `best_slide` calls `along(normal)` for each touched
-  /// surface, and returns the unobstructed candidate with the highest score.
+  /// A candidate motion along a surface. `best_slide` calls `along(normal, blocker)` for each
+  /// touched surface, and returns the unobstructed candidate with the highest score.
   struct Slide {
     Vec2 motion;
     float score = 0;
@@ -79,7 +88,9 @@ class MoveQuery {
     for (const Blocker& blocker : blockers()) {
       if (!is_blocked_by(blocker, mode)) continue;
       blocker.for_each_surface(offset_, [&](Vec2 normal) {
-        if (const std::optional<Slide> candidate = along(normal)) candidates_.push_back(*candidate);
+        if (const std::optional<Slide> candidate = along(normal, blocker)) {
+          candidates_.push_back(*candidate);
+        }
       });
     }
     return pick_free_slide(mode);
@@ -108,6 +119,7 @@ class MoveQuery {
   void gather(const Aabb& translations);
   void classify(Blocker& blocker);
   void propagate_passable();
+  void mark_steps();
   bool is_blocked_by(const Blocker& blocker, MoveMode mode) const;
   std::optional<Slide> pick_free_slide(MoveMode mode);
   void push(const Blocker& pushed, Vec2 at, Vec2 translation);
@@ -120,6 +132,7 @@ class MoveQuery {
   MoverParams params_;
   bool at_step_start_ = false;
   bool starts_to_drop_ = false;
+  bool near_belt_ = false;
   Vec2 offset_;
   Obstacle::Collider leaving_;  // see `slide_out_of`
 
@@ -130,6 +143,7 @@ class MoveQuery {
   std::vector<Slide> candidates_;
   using Passed = std::array<std::uint32_t, 3>;  // a body, its collider and that one's piece
   std::vector<Passed> passed_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> steps_;  // a body and its piece
 
   std::vector<Push> pushes_;
   std::vector<Follower> followers_;    // the body that is being pushed, and those that go with it

@@ -1,15 +1,23 @@
 #include "sim/physics/character/mover.h"
 
 #include "sim/physics/character/depenetration.h"
+#include "sim/physics/character/stairs.h"
+#include "sim/physics/character/walk.h"
 
 namespace tickbox {
 namespace {
 
 constexpr float kSlopMeters = 0.0005F;
-constexpr float kStepPerHeight = 0.05F;
+constexpr float kLipPerHeight = 0.05F;
+constexpr float kTouchSlops = 4;
 constexpr float kMaxExitSpeed = 3;  // in m/s; a faster way out would fling whatever it meets
 
 Vec2 without(Vec2 v, Vec2 axis) { return perpendicular(axis) * cross(axis, v); }
+
+// A round character may be standing far down the corner of one.
+void keep_one_way_step(MoveQuery& query) {
+  if (query.params().step_height > 0) firm_up_one_way_steps(query, query.params().slop);
+}
 
 bool overlaps_character(MoveQuery& query) {
   const std::span<const Blocker> blockers = query.blockers();
@@ -33,7 +41,8 @@ MoverParams Mover::params_of(const MoverInput& input, const Character& character
           character.ground,
           input.ride_translation,
           input.seeks_far,
-          character.grown_from};
+          character.grown_from,
+          character.step_height};
 }
 
 Mover::Ride Mover::ride(ObstacleSource& source, const MoverInput& input,
@@ -42,6 +51,7 @@ Mover::Ride Mover::ride(ObstacleSource& source, const MoverInput& input,
   std::optional<GroundHit> ground_hit;
   if (input.up != Vec2{} && (character.grounded || dot(input.velocity, input.up) <= 0)) {
     query_.begin(source, params_of(input, character), true);
+    if (character.grounded) keep_one_way_step(query_);
     ground_hit = find_ground(query_);
   }
   query_.begin(source, params_of(input, character));
@@ -100,7 +110,7 @@ bool Mover::is_jump(Vec2 exit) const {
 Mover::Move Mover::move(ObstacleSource& source, MoverInput input, Vec2 acceleration,
                         Character& character) {
   query_.begin(source, params_of(input, character));
-  step_height_ = kStepPerHeight * input.height;
+  lip_height_ = kLipPerHeight * input.height;
   blocked_ = false;
 
   // The mean of the old and the new velocity makes a jump's height the same at every tick rate.
@@ -124,6 +134,7 @@ Mover::Move Mover::move(ObstacleSource& source, MoverInput input, Vec2 accelerat
       blocked_ = true;
       move.velocity = *direction * dot(*direction, move.velocity);
     }
+    if (query_.near_belt()) follow_belts();
     if (input.up != Vec2{}) move.ground_hit = find_ground(query_);
   }
   const Vec2 walked = query_.offset();
@@ -144,8 +155,9 @@ Mover::Move Mover::move(ObstacleSource& source, MoverInput input, Vec2 accelerat
 Mover::Move Mover::follow(ObstacleSource& source, const MoverInput& input,
                           const Character& character) {
   const Vec2 translation = ride(source, input, character).translation;
+  keep_one_way_step(query_);
   depenetrate(query_);
-  const float reach = kStepPerHeight * input.height + length(translation);
+  const float reach = kLipPerHeight * input.height + length(translation);
   const std::optional<GroundHit> ground_hit = snap_to_ground(query_, reach);
   return {{}, query_.offset(), input.velocity, ground_hit};
 }
@@ -155,69 +167,42 @@ void Mover::move_under_gravity(Vec2 motion, bool was_grounded, Move& move) {
   const bool rising = dot(motion, up) > 0;
   if (!rising) {
     const bool leaving = !was_grounded || query_.starts_to_drop();
-    move.ground_hit = leaving ? find_ground(query_) : snap_to_ground(query_, step_height_);
+    if (!leaving) keep_one_way_step(query_);
+    move.ground_hit = leaving ? find_ground(query_) : snap_to_ground(query_, lip_height_);
   }
   if (move.ground_hit) {
-    walk(cross(up, motion), move);
+    const GroundHit& ground_hit = *move.ground_hit;
+    walk(cross(up, motion), ground_hit.ground.belt_speed(ground_hit.normal) * dt_, move);
   } else {
     fall(motion, move);
   }
 }
 
-// `distance` is along the ground, toward perpendicular(up).
-void Mover::walk(float distance, Move& move) {
-  const MoverParams& params = query_.params();
-  move.velocity = without(move.velocity, params.up);
-  if (distance == 0) return;
+// Both distances are along the ground, toward perpendicular(up). Only its own move can be blocked.
+void Mover::walk(float distance, float belt_distance, Move& move) {
+  move.velocity = without(move.velocity, query_.params().up);
+  const float whole = distance + belt_distance;
+  if (whole == 0) return;
 
-  const Vec2 from = query_.offset();
-  const float left = follow_slope(distance);
-  if (left != 0 && !step_up(left)) {
+  Walk along_ground(query_, lip_height_, *move.ground_hit);
+  if (!along_ground.go(whole) && distance != 0 && (distance > 0) == (whole > 0)) {
     blocked_ = true;
     move.velocity = {};
   }
-  // The ground may drop away at the steepest walkable slope, from a crest that was just overshot.
-  const float cos = std::max(params.min_ground_cos, 0.25F);
-  const float climbed = std::max(dot(query_.offset() - from, params.up), 0.F);
-  const float fall_away = std::abs(distance) * std::sqrt(1 - cos * cos) / cos;
-  move.ground_hit = snap_to_ground(query_, step_height_ + climbed + fall_away);
+  move.ground_hit = along_ground.ground();
 }
 
-// Walks along the lowest ground available. Returns the distance that is left.
-float Mover::follow_slope(float distance) {
-  const MoverParams& params = query_.params();
-  const Vec2 side = perpendicular(params.up);
-  for (int i = 0; i < MoveQuery::kMaxSlides && distance != 0; ++i) {
-    const auto candidate = query_.best_slide(
-        MoveMode::kPushDynamic, [&](Vec2 normal) -> std::optional<MoveQuery::Slide> {
-          if (!params.walks_on(normal)) return std::nullopt;
-          const Vec2 motion = perpendicular(normal) * distance;
-          return MoveQuery::Slide{motion, -dot(motion, params.up), normal};
-        });
-    const float fraction =
-        query_.advance(candidate ? candidate->motion : side * distance, MoveMode::kPushDynamic);
-    distance *= 1 - fraction;
-    if (!candidate && fraction == 0) break;
+// With no weight to choose its ground, it goes with the fastest belt that it touches.
+void Mover::follow_belts() {
+  Vec2 velocity;
+  for (const Blocker& blocker : query_.blockers()) {
+    if (blocker.passable || !is_belt(*blocker.obstacle().piece)) continue;
+    const auto [gap, normal, edge, along] = blocker.nearest(query_.offset());
+    if (std::abs(gap) > kTouchSlops * query_.params().slop || !blocker.solid_from(normal)) continue;
+    const float speed = blocker.obstacle().belt_speed(normal);
+    if (speed * speed > length_squared(velocity)) velocity = perpendicular(normal) * speed;
   }
-  return distance;
-}
-
-// Steps over the small lips where hand-drawn tiles or the planks of a bridge meet.
-bool Mover::step_up(float distance) {
-  const MoverParams& params = query_.params();
-  const Vec2 from = query_.offset();
-  const float min_advance = 3 * params.slop;
-  const float whole = std::copysign(std::max(std::abs(distance), min_advance), distance);
-  const float risen =
-      step_height_ * query_.advance(params.up * step_height_, MoveMode::kBlockedByAll);
-  follow_slope(whole);
-  const Vec2 moved = query_.offset() - from;
-  if (std::abs(cross(params.up, moved)) > min_advance / 2 &&
-      snap_to_ground(query_, std::max(risen, dot(moved, params.up)) + min_advance)) {
-    return true;
-  }
-  query_.set_offset(from);
-  return false;
+  query_.slide(velocity * dt_, MoveMode::kPushDynamic);
 }
 
 void Mover::fall(Vec2 motion, Move& move) {
@@ -226,7 +211,7 @@ void Mover::fall(Vec2 motion, Move& move) {
   const bool rising = dot(motion, up) > 0;
   const auto is_ceiling = [&](Vec2 normal) { return dot(normal, up) < -0.01F; };
   // A wall or steep slope never changes how fast it rises or falls, so it cannot be climbed.
-  const auto along = [&](Vec2 normal) -> std::optional<MoveQuery::Slide> {
+  const auto along = [&](Vec2 normal, const Blocker&) -> std::optional<MoveQuery::Slide> {
     const Vec2 tangent = perpendicular(normal);
     float distance = dot(motion, tangent);
     if (dot(motion, normal) >= 0 || (params.walks_on(normal) && !rising)) return std::nullopt;
@@ -243,7 +228,7 @@ void Mover::fall(Vec2 motion, Move& move) {
     const float fraction = query_.advance(segment, MoveMode::kPushDynamic);
     motion *= 1 - fraction;
     if (!rising) move.ground_hit = find_ground(query_);
-    if (move.ground_hit) return walk(cross(up, motion), move);
+    if (move.ground_hit) return walk(cross(up, motion), 0, move);
     if (fraction == 1) return;
 
     const std::optional<MoveQuery::Slide> candidate =

@@ -67,9 +67,8 @@ class Mover {
   void yield_to_pushers();
   bool is_jump(Vec2 exit) const;
   void move_under_gravity(Vec2 motion, bool was_grounded, Move& move);
-  void walk(float distance, Move& move);
-  float follow_slope(float distance);
-  bool step_up(float distance);
+  void walk(float distance, float belt_distance, Move& move);
+  void follow_belts();
   void fall(Vec2 motion, Move& move);
 
   float dt_;
@@ -77,7 +76,7 @@ class Mover {
   MoveQuery query_;
   std::vector<Blocker> pushers_;
   std::vector<Shove> shoves_;
-  float step_height_ = 0;
+  float lip_height_ = 0;
   bool blocked_ = false;
 };
 

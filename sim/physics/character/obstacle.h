@@ -11,6 +11,8 @@
 
 namespace tickbox {
 
+inline bool is_belt(const Piece& piece) { return piece.surface_velocity != Vec2{}; }
+
 /// A solid piece that a piece of the moving body (`own`) may hit.
 struct Obstacle {
   const Piece* own = nullptr;
@@ -31,6 +33,10 @@ struct Obstacle {
   bool moves() const {
     return from.position != to.position || from.rotation.cos != to.rotation.cos ||
            from.rotation.sin != to.rotation.sin;
+  }
+  /// Returns the speed of its surface along `perpendicular(normal)`.
+  float belt_speed(Vec2 normal) const {
+    return cross(normal, rotate(to.rotation, piece->surface_velocity));
   }
   /// Returns how far the obstacle's motion carries the point that starts at `origin + offset`.
   Vec2 carry(Vec2 origin, Vec2 offset) const {

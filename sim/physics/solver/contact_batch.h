@@ -15,7 +15,7 @@ namespace tickbox {
 struct Constraint {
   Float4 axis;      // normal x, y; separations 1, 2 (initial on input, final on output)
   Float4 arms;      // along the normal: a's and b's at point 1, then at point 2
-  Float4 tangent;   // along the tangent: a's arm, b's arm; friction; unused
+  Float4 tangent;   // along the tangent: a's arm, b's arm; friction; the slip of belts
   Float4 impulses;  // of a substep: at points 1, 2; along the tangent; unused
   Float4 totals;    // of the step: at points 1, 2; then their separations at the start
 
@@ -50,7 +50,7 @@ struct ContactBatch {
   Column inverse_mass_a, inverse_inertia_a, inverse_mass_b, inverse_inertia_b;
   std::array<Point, 2> points;
   Column coupling;  // the response of one point to an impulse at the other
-  Column tangent_arm_a, tangent_arm_b, tangent_mass, friction, tangent_impulse;
+  Column tangent_arm_a, tangent_arm_b, tangent_mass, friction, belt_slip, tangent_impulse;
 };
 
 /// One contact's place in its batch, for changes between the kernels.

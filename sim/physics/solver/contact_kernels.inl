@@ -43,6 +43,7 @@ class Slice {
     at(batch_.tangent_arm_b) = tangent.y;
     at(batch_.tangent_mass) = 1 / response(tangent.x, tangent.y, tangent.x, tangent.y);
     at(batch_.friction) = tangent.z;
+    at(batch_.belt_slip) = tangent.w;
     at(batch_.tangent_impulse) = impulses.z;
 
     Sides velocity = sides_of(work_.velocities);
@@ -189,7 +190,8 @@ class Slice {
     auto& [one, two] = batch_.points;
     const Lanes max_friction = at(batch_.friction) * (at(one.impulse) + at(two.impulse));
     const Lanes old_impulse = at(batch_.tangent_impulse);
-    const Lanes wanted = old_impulse - along_tangent(velocity) * at(batch_.tangent_mass);
+    const Lanes slip = along_tangent(velocity) + at(batch_.belt_slip);
+    const Lanes wanted = old_impulse - slip * at(batch_.tangent_mass);
     const Lanes impulse = lane_min(lane_max(wanted, -max_friction), max_friction);
     at(batch_.tangent_impulse) = impulse;
     apply_along_tangent(velocity, impulse - old_impulse);

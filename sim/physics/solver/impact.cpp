@@ -23,14 +23,14 @@ void ImpactSolver::clear() {
 void ImpactSolver::add_contact(const Constraint& constraint, ConstrainedPair pair,
                                const std::array<Float4, 2>& velocities, std::array<bool, 2> closed,
                                float restitution) {
-  const auto row = [&](const Jacobian& jacobian, bool active, float rebound) {
-    const float speed = jacobian.of(velocities[0], velocities[1]);
+  const auto row = [&](const Jacobian& jacobian, bool active, float rebound, float belt = 0) {
+    const float speed = jacobian.of(velocities[0], velocities[1]) + belt;
     return Row{jacobian, speed, active ? -(1 + rebound) * speed : kNoNeed};
   };
   contacts_.push_back({pair,
                        {row(constraint.along_normal(0), closed[0], restitution),
                         row(constraint.along_normal(1), closed[1], restitution),
-                        row(constraint.along_tangent(), true, 0)},
+                        row(constraint.along_tangent(), true, 0, constraint.tangent[3])},
                        constraint.tangent[2],
                        restitution});
 }

@@ -1,5 +1,6 @@
 #include "sim/physics/step/narrow_phase.h"
 
+#include "sim/physics/character/obstacle.h"
 #include "sim/physics/step/burial.h"
 #include "sim/physics/step/character_contact.h"
 #include "sim/physics/step/curved_contact.h"
@@ -221,6 +222,7 @@ void NarrowPhase::add_constraint(const Proxy& a, const Proxy& b, const SweptPair
       aim_at_mid_roll(state_, a, b, first - centre_a, constraint);
     }
   }
+  if (is_belt(*a.piece) || is_belt(*b.piece)) run_belts(a, b, contact, solver_.constraints.back());
   const std::uint32_t index_a = solver_.bodies.index_of(state_.bodies, a.body, tuning.dt);
   solver_.pairs.push_back({index_a, solver_.bodies.index_of(state_.bodies, b.body, tuning.dt)});
 
@@ -232,6 +234,25 @@ void NarrowPhase::add_constraint(const Proxy& a, const Proxy& b, const SweptPair
     // Joints bend a path in ways that are not foreseen.
     const bool free = state_.joints.of(a.body).empty() && state_.joints.of(b.body).empty();
     shadows_.add({index, impact.fraction, restitution, free && impact.fraction > 0}, swept_pair);
+  }
+}
+
+void NarrowPhase::run_belts(const Proxy& a, const Proxy& b, const Contact& contact,
+                            Constraint& constraint) {
+  const auto surface_velocity = [&](const Proxy& proxy) {
+    return rotate(state_.bodies.motion[proxy.body].rotation, proxy.piece->surface_velocity);
+  };
+  const Vec2 relative = surface_velocity(b) - surface_velocity(a);
+  const float slip = cross({constraint.axis[0], constraint.axis[1]}, relative);
+  constraint.tangent[3] = bounded(slip, state_.tuning.max_speed);
+
+  // What a belt drags at is not at rest, even if it is held or creeps.
+  constexpr float kRounding = 0.01F;  // of the belt's velocity, on a face that lies across it
+  const float grip = constraint.tangent[2] * (contact.impulses[0] + contact.impulses[1]);
+  if (grip > 0 && std::abs(slip) > kRounding * length(relative)) {
+    for (const Slot slot : {a.body, b.body}) {
+      if (state_.bodies.sims[slot].dynamic()) state_.bodies.motion[slot].still_steps = 0;
+    }
   }
 }
 

@@ -77,6 +77,7 @@ class NarrowPhase {
                       const Impact& impact);
   void add_constraint(const Proxy& a, const Proxy& b, const SweptPair& swept_pair,
                       const Impact& impact, Exposure exposure);
+  void run_belts(const Proxy& a, const Proxy& b, const Contact& contact, Constraint& constraint);
   void end(const Contact& contact);
   /// Begins or ends the collision.
   void toggle(Contact& contact, std::size_t constraint);

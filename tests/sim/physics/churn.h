@@ -63,6 +63,7 @@ class Churn {
     if (!plain && dice.one_in(8)) collider.one_way = {0, 1};
     collider.sensor = dice.one_in(4);
     collider.restitution = dice.one_in(4) ? 0.6F : 0;
+    if (dice.one_in(8)) collider.surface_velocity = dice.within(3) * unit();
     collider.filter = {some_layers(), some_layers()};
     return collider;
   }
@@ -77,6 +78,7 @@ class Churn {
     def.velocity = some_velocity();
     def.angle = dice.one_in(2) ? 0 : dice.angle();
     def.scale = unit();
+    if (kind == BodyKind::kCharacter && dice.one_in(2)) def.step_height = 0.4F * unit();
     def.bullet = dice.one_in(6);
     def.fixed_rotation = dice.one_in(6);
     def.linear_damping = def.angular_damping = dice.one_in(2) ? 8 : 0;
