@@ -41,7 +41,8 @@ void walk_component(Walker& walker, std::string_view name, std::unique_ptr<T>& c
 template <class Walker>
 void walk_vars(Walker& walker, Value& vars) {
   walk(walker, "vars", vars);
-  walker.require(vars.is_null() || vars.as<Value::Object>() != nullptr, "vars are no object");
+  walker.require(vars.is_null() || std::as_const(vars).as<Value::Object>() != nullptr,
+                 "vars are no object");
 }
 
 template <class Walker>
