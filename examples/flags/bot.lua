@@ -14,7 +14,7 @@ end
 function march()
   local ours, theirs = flag_of(player.team), flag_of(other_team(player.team))
   if not ours or not theirs then return end
-  local goal = theirs
+  local goal = theirs ---@type Entity|Vector
   if theirs.parent == self then
     goal = ours.vars.home
   elseif ours.state ~= 'home' and (is_guard() or theirs.parent) then

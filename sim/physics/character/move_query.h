@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -20,7 +21,10 @@ struct MoverParams {
   bool dropping = false;
   bool may_overlap = false;
   EntityId ground = 0;
-  Vec2 ride_translation = {};  // its move so far this step, before dynamic bodies move
+  Vec2 ride_translation = {};           // its move so far this step, before dynamic bodies move
+  bool seeks_far = false;               // a search for a way out may go past its first reach
+  std::optional<Vec2> grown_from = {};  // see Character
+  float step_height = 0;
 
   bool walks_on(Vec2 normal) const { return dot(normal, up) >= min_ground_cos; }
 };
@@ -52,17 +56,27 @@ class MoveQuery {
   std::span<const Blocker> blockers(Vec2 motion = {});
   /// The same, for every motion in a box.
   std::span<const Blocker> blockers_within(const Aabb& motions);
+  /// For the rest of this move, as it would only fail again.
+  void stop_seeking_far() { params_.seeks_far = false; }
   void charge(std::int64_t units) { source_->charge(units); }
   /// Whether it rests on a one-way floor that it is dropping through.
   bool starts_to_drop() const { return starts_to_drop_; }
+
+  /// Whether any blocker so far has a surface velocity.
+  bool near_belt() const { return near_belt_; }
+
+  /// Makes a one-way blocker's side solid, until the next `begin`.
+  void make_step(const Blocker& blocker);
+  /// Takes that back. Returns whether there was any.
+  bool unmake_steps();
 
   /// Returns the fraction of `motion` that is unobstructed.
   float free_fraction(Vec2 motion, MoveMode mode);
   /// Moves by the unobstructed fraction of `motion`, and returns that fraction.
   float advance(Vec2 motion, MoveMode mode);
 
-  /// A candidate motion along a surface. `best_slide` calls `along(normal)` for each touched
-  /// surface, and returns the unobstructed candidate with the highest score.
+  /// A candidate motion along a surface. `best_slide` calls `along(normal, blocker)` for each
+  /// touched surface, and returns the unobstructed candidate with the highest score.
   struct Slide {
     Vec2 motion;
     float score = 0;
@@ -74,7 +88,9 @@ class MoveQuery {
     for (const Blocker& blocker : blockers()) {
       if (!is_blocked_by(blocker, mode)) continue;
       blocker.for_each_surface(offset_, [&](Vec2 normal) {
-        if (const std::optional<Slide> candidate = along(normal)) candidates_.push_back(*candidate);
+        if (const std::optional<Slide> candidate = along(normal, blocker)) {
+          candidates_.push_back(*candidate);
+        }
       });
     }
     return pick_free_slide(mode);
@@ -103,9 +119,11 @@ class MoveQuery {
   void gather(const Aabb& translations);
   void classify(Blocker& blocker);
   void propagate_passable();
+  void mark_steps();
   bool is_blocked_by(const Blocker& blocker, MoveMode mode) const;
   std::optional<Slide> pick_free_slide(MoveMode mode);
   void push(const Blocker& pushed, Vec2 at, Vec2 translation);
+  Push look_ahead(Push push, const Pose& pose, Vec2 earlier);
   bool give_way(Vec2 translation);
   float climb(Vec2 direction, float distance);
   static void apply(const Push& push, Blocker& blocker);
@@ -114,6 +132,7 @@ class MoveQuery {
   MoverParams params_;
   bool at_step_start_ = false;
   bool starts_to_drop_ = false;
+  bool near_belt_ = false;
   Vec2 offset_;
   Obstacle::Collider leaving_;  // see `slide_out_of`
 
@@ -122,11 +141,12 @@ class MoveQuery {
   std::vector<Obstacle> obstacles_;
   std::vector<Blocker> blockers_;
   std::vector<Slide> candidates_;
-  using Passed =
-      std::pair<std::uint32_t, const void*>;  // a body, and a piece, an outline or null for all
+  using Passed = std::array<std::uint32_t, 3>;  // a body, its collider and that one's piece
   std::vector<Passed> passed_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> steps_;  // a body and its piece
 
   std::vector<Push> pushes_;
+  std::vector<Follower> followers_;    // the body that is being pushed, and those that go with it
   MoveQuery* pusher_ = nullptr;        // set if this query moves a body that is being pushed
   std::unique_ptr<MoveQuery> pushed_;  // the query for the next body in the row
   int pushes_left_ = 0;

@@ -7,8 +7,11 @@
 #include <vector>
 
 #include "sim/collision/compound_shape.h"
+#include "sim/physics/character/pushes.h"
 
 namespace tickbox {
+
+inline bool is_belt(const Piece& piece) { return piece.surface_velocity != Vec2{}; }
 
 /// A solid piece that a piece of the moving body (`own`) may hit.
 struct Obstacle {
@@ -31,12 +34,22 @@ struct Obstacle {
     return from.position != to.position || from.rotation.cos != to.rotation.cos ||
            from.rotation.sin != to.rotation.sin;
   }
+  /// Returns the speed of its surface along `perpendicular(normal)`.
+  float belt_speed(Vec2 normal) const {
+    return cross(normal, rotate(to.rotation, piece->surface_velocity));
+  }
   /// Returns how far the obstacle's motion carries the point that starts at `origin + offset`.
   Vec2 carry(Vec2 origin, Vec2 offset) const {
     if (!moves()) return {};
     const Vec2 arm = unrotate(from.rotation, origin - from.position + offset);
     return to.position - from.position + (rotate(to.rotation, arm) - rotate(from.rotation, arm));
   }
+};
+
+/// A body that its joints make go wherever a pushed body goes.
+struct Follower {
+  std::uint32_t body = 0;
+  Pose pose;
 };
 
 class ObstacleSource {
@@ -49,8 +62,11 @@ class ObstacleSource {
                       std::vector<Obstacle>& obstacles) = 0;
 
   /// Returns the fraction of `translation` by which its joints let a point of a dynamic body be
-  /// pushed. `arm` is from the body's position to that point.
-  virtual float joint_yield(std::uint32_t body, Vec2 arm, Vec2 translation) = 0;
+  /// pushed. `arm` is from the body's position to that point. It also lists the body's followers.
+  virtual float joint_yield(std::uint32_t body, Vec2 arm, Vec2 translation,
+                            std::vector<Follower>& followers) = 0;
+
+  virtual void note_push(const Pushes::Push& push) = 0;
 
   /// Pays for a move's work. It may throw LimitExceeded.
   virtual void charge(std::int64_t units) = 0;
