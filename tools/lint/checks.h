@@ -14,5 +14,7 @@ void check_signals(const Program& program, Report& report);
 void check_states(const Game& game, Report& report);
 /// Velocities that are given to static bodies.
 void check_static_bodies(const Program& program, Report& report);
+/// What a rule that `own` clients predict reads, and they do not have.
+void check_prediction(const Program& program, Report& report);
 
 }  // namespace tickbox::lint

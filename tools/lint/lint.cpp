@@ -13,6 +13,7 @@ std::vector<Diagnostic> warnings_of(const LoadedGame& game) {
   lint::check_signals(program, report);
   lint::check_states(*game.game, report);
   lint::check_static_bodies(program, report);
+  lint::check_prediction(program, report);
 
   std::vector<Diagnostic> warnings = game.warnings;
   for (Diagnostic& warning : report.finish()) warnings.push_back(std::move(warning));

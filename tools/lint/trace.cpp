@@ -310,6 +310,9 @@ Trace trace_chunk(lua_State* state) {
   Trace trace;
   const TermPtr environment = assigns_upvalue(chunk, 0) ? nullptr : make_term({Kind::kGlobals});
   Tracer(chunk, {environment}, trace).run();
+  for (const Proto* function : std::span(chunk.p, chunk.sizep)) {
+    trace.functions.push_back({function->linedefined, function->lastlinedefined});
+  }
   return trace;
 }
 

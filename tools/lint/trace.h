@@ -77,7 +77,14 @@ struct CallSite {
   }
 };
 
+/// The lines of a function, from 1.
+struct FunctionSpan {
+  int first = 0;
+  int last = 0;
+};
+
 struct Trace {
+  std::vector<FunctionSpan> functions;            // those that the chunk itself defines
   std::vector<std::unique_ptr<Access>> accesses;  // in the order of the code
   std::vector<CallSite> calls;
   /// Its string constants and the keys that it builds: what a computed key may be.

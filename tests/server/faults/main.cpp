@@ -6,24 +6,39 @@
 
 #include "protocol/io/files.h"
 #include "tests/server/faults/fault_run.h"
+#include "tests/server/faults/prediction_run.h"
 
 namespace {
 
-/// The game, with these layers as its sight blockers.
-std::shared_ptr<const tickbox::LoadedGame> load_game(const std::string& blockers) {
-  std::string text = tickbox::read_file(TICKBOX_SOURCE_DIR "/tests/server/faults/game.json");
+/// One of this folder's games, with these layers as its sight blockers, and at that level if it
+/// names one.
+std::shared_ptr<const tickbox::LoadedGame> load_game(const std::string& name,
+                                                     const std::string& blockers,
+                                                     const std::string& level = "") {
+  std::string text = tickbox::read_file(TICKBOX_SOURCE_DIR "/tests/server/faults/" + name);
   const std::string key = R"("sight_blockers": [)";
   text.insert(text.find(key) + key.size(), blockers);
+  const std::string usual = R"("prediction": "controller")";
+  if (!level.empty())
+    text.replace(text.find(usual), usual.size(), R"("prediction": ")" + level + '"');
   return std::make_shared<const tickbox::LoadedGame>(tickbox::load_game_text(text));
 }
 
 int run_seeds(std::uint64_t first, std::uint64_t count) {
   constexpr std::uint64_t kSeedsThatMeetEveryFault = 200;
-  const std::array games{load_game(""), load_game(R"("wall")")};
+  constexpr std::uint64_t kSeedsPerPrediction = 5;  // such a run takes that much longer
+  const std::string wall = R"("wall")";
+  const std::array games{load_game("game.json", ""), load_game("game.json", wall)};
+  const std::array predicted{
+      load_game("predicted.json", "", "world"), load_game("predicted.json", wall, "own"),
+      load_game("predicted.json", "", "own"), load_game("predicted.json", wall)};
   tickbox::FaultTally tally;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
     try {
       tickbox::run_faults(games[seed % 2], seed, tally);
+      if (seed % kSeedsPerPrediction == 0) {
+        tickbox::run_prediction_faults(predicted[seed % predicted.size()], seed, tally);
+      }
     } catch (const std::exception& error) {
       std::cerr << "seed " << seed << " fails: " << error.what()
                 << "\nTo run it alone: fault_simulator 1 " << seed << '\n';

@@ -255,5 +255,30 @@ TEST(Lint, StopsAtItsLimit) {
                        "g.json: stopped at the limit of 1000 warnings"));
 }
 
+TEST(Lint, WarnsOfWhatAPredictedRuleReadsAndAClientLacks) {
+  const auto warnings = [](const std::string& level, const std::string& lua) {
+    return warnings_for(R"("prediction": ")" + level +
+                            R"x(", "players": {"prefab": "hero"}, "prefabs": {
+      "hero": {"machine": {"enter": )x" +
+                            to_json(lua) + R"x(}},
+      "shot": {"machine": {"enter": "spread()"}}, "wolf": {"machine": {"enter": "prowl()"}}})x",
+                        "local function roll() return math.random() end\n"
+                        "function spread() self.angle = roll() end\n"
+                        "function prowl() self.angle = world.random() end\n"
+                        "function ammo(of) return of.vars._ammo end\n");
+  };
+  using testing::MatchesRegex;
+  EXPECT_THAT(warnings("own", "print(self.vars._ammo)"),
+              MatchesRegex("g.json:2: [^\n]*private var \"_ammo\"[^\n]*"));
+  EXPECT_THAT(warnings("own", "print(ammo(self))"),
+              MatchesRegex("a.lua:4: [^\n]*private var[^\n]*"));
+  EXPECT_THAT(warnings("own", "world.spawn('shot')"),
+              MatchesRegex("a.lua:1: [^\n]*random numbers[^\n]*"));
+  EXPECT_THAT(warnings("own", "world.tile('Floor', 1, 1)"),
+              MatchesRegex("[^\n]*the map's tiles[^\n]*"));
+  EXPECT_EQ(warnings("own", "self.vars._seen = tick; self.vars.prowl = 1 -- prowl()"), "");
+  EXPECT_EQ(warnings("world", "print(self.vars._ammo, math.random())"), "");
+}
+
 }  // namespace
 }  // namespace tickbox
