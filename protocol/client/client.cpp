@@ -33,6 +33,7 @@ Client::Client(Value options) : join_(std::move(options)), link_(patience_in(joi
 
   join_.erase("reconnect_ms");
   join_.set("type", std::string("join"));
+  join_.set("keep_vars", true);
   if (options_.predict) join_.set("revision", std::int64_t{kSimulationRevision});
   subscribe(fields.find("events"));
 }

@@ -26,6 +26,21 @@ Pose read_pose(const Field& record, std::string_view pair_key, std::string_view 
   return {pair->item(0).number(), pair->item(1).number(), record.required(angle_key).number()};
 }
 
+/// Puts back the large vars that the server has left out because `before` has them.
+Value with_kept_vars(Value object, const Value& before) {
+  const Field fields(object);
+  const std::optional<Field> kept = fields.find("kept_vars");
+  if (!kept) return object;
+  Value vars = fields.find("vars") ? fields.required("vars").value() : Value();
+  const Field old(before);
+  kept->each_item([&](const Field& key) {
+    vars.set(key.text(), old.required("vars").required(key.text()).value());
+  });
+  object.erase("kept_vars");
+  object.set("vars", std::move(vars));
+  return object;
+}
+
 Bodies bodies_of(const Mirror::Records& records) {
   Bodies bodies;
   bodies.reserve(records.size());
@@ -49,8 +64,10 @@ StatePtr Mirror::apply(const Field& snapshot) {
   state_.hash = from_hex(snapshot.required("hash").text());
   exact_.clock = state_.tick;
   if (const auto exact = snapshot.find("exact")) read_exact(*exact);
-  if (const auto match = snapshot.find("match"))
-    update(state_.match, to_json(match_ = match->value()));
+  if (const auto match = snapshot.find("match")) {
+    match_ = with_kept_vars(match->value(), match_);
+    update(state_.match, to_json(match_));
+  }
   if (const auto players = snapshot.find("players")) read_players(*players);
   if (tiles_.apply(snapshot)) update(state_.tiles, tiles_.to_json());
 
@@ -81,11 +98,18 @@ void Mirror::read_exact(const Field& exact) {
 }
 
 void Mirror::read_players(const Field& players) {
+  std::map<PlayerId, Value> before;
+  for (const Value& player : Field(players_).list())
+    before[id_or_none(Field(player), "id")] = player;
+  Value::List roster;
   state_.own = 0;
   players.each_item([&](const Field& player) {
-    if (read_id(player.required("id")) == player_) state_.own = id_or_none(player, "entity");
+    const PlayerId id = read_id(player.required("id"));
+    if (id == player_) state_.own = id_or_none(player, "entity");
+    roster.push_back(with_kept_vars(player.value(), before[id]));
   });
-  update(state_.players, to_json(players_ = players.value()));
+  players_ = std::move(roster);
+  update(state_.players, to_json(players_));
 }
 
 Mirror::Record Mirror::take(EntityId id) {
@@ -110,7 +134,7 @@ void Mirror::read_record(const Field& fields) {
     record.description = std::move(description);
     if (update(body.description, to_json(record.description))) record.changed = snapshots_;
   }
-  if (Value fresh = std::move(status); fresh != record.status) {
+  if (Value fresh = with_kept_vars(std::move(status), record.status); fresh != record.status) {
     record.status = std::move(fresh);
     update(body.status, to_json(record.status));
     record.changed = snapshots_;

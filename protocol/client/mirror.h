@@ -72,7 +72,7 @@ class Mirror {
   Records scenery_;
   ChangedTiles tiles_;
   Value match_;
-  Value players_;
+  Value players_ = Value::List{};
   Exact exact_;
 };
 

@@ -175,6 +175,23 @@ TEST_P(EveryLevel, PlayGoesOnAfterADropAndAfterACrash) {
   EXPECT_THAT(told(ann, "error", "code"), IsEmpty());
 }
 
+TEST_P(EveryLevel, ALargeVarStaysWhileOthersChange) {
+  offer_at(GetParam(), kWalk);
+  VirtualHost& ann = connect();
+  play(1s);
+  const std::string holders =
+      "for _, it in ipairs{match, world.player(1), world.find('crate')} do ";
+  run_lua(holders + "it.vars.text = ('long'):rep(500) end");
+  play(500ms);
+  run_lua(holders + "it.vars.turn = 'next' end");
+  play(500ms);
+  const client::State& state = *ann.client().state();
+  for (const client::Text& text : {state.match, state.players, state.bodies.at(0).status}) {
+    EXPECT_THAT(*text,
+                testing::AllOf(HasSubstr("longlong"), HasSubstr("next"), Not(HasSubstr("kept"))));
+  }
+}
+
 TEST_F(Sync, AnOwnClientIsSentNothingPrivateOrHiddenEvenInItsPackedTexts) {
   std::string game = kWalk;
   game.insert(
