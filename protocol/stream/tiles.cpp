@@ -37,7 +37,8 @@ void write_tile_members(JsonWriter& json, const World& world, Tick since) {
   }
   json.key("tiles").begin_list();
   for (const std::shared_ptr<const ChangedChunk>& chunk : changes.chunks()) {
-    if (chunk->changed <= since) continue;
+    // A chunk may have gained only a part of a collider that was cut elsewhere.
+    if (chunk->changed <= since || chunk->cleared == decltype(chunk->cleared){}) continue;
     const TileMapDef& map = world.game().maps[chunk->key.layer.map];
     const TileLayerDef& layer = map.layers[chunk->key.layer.layer];
     json.begin_object().field("map", map.file).field("layer", layer.path);

@@ -202,6 +202,17 @@ TEST_F(ChangingTiles, ASleepingBodyFallsWhenItsTileGoes) {
   EXPECT_GT(world().position(*world().find("p")).y, 50);
 }
 
+TEST_F(ChangingTiles, APathFollowsTheTiles) {
+  const std::string ring = tile_layer(3, 3, "1,1,1, 1,0,1, 1,1,1");
+  const std::string has_way_out = "world.path(vec(24, 24), vec(100, 24), 4) ~= nil";
+  for (const std::string& layer : {ring, with_property(ring, "destructible", "true")}) {
+    start(layer);
+    EXPECT_EQ(play.value_of(has_way_out), "false");
+    EXPECT_EQ(play.run("world.remove_tile('ground', 1, 0)").value_of(has_way_out), "true");
+    EXPECT_EQ(play.run("world.set_tile('ground', 1, 0, 1)").value_of(has_way_out), "false");
+  }
+}
+
 TEST_F(ChangingTiles, RandomEditsAgreeWithAPlainGridThroughSavesAndRewinds) {
   constexpr int kWidth = 40;
   constexpr int kHeight = 36;
@@ -257,6 +268,12 @@ TEST_F(ChangingTiles, AChangeThatNothingCollidesWithIsHashedCountedAndTold) {
   EXPECT_EQ(told_since(0),
             R"("tiles":[{"map":"a.tmx","layer":"ground","cells":[[0,0,2,0],[2,0,1,4]]}])");
   EXPECT_EQ(told_since(1), "");
+}
+
+TEST_F(ChangingTiles, ClientsAreToldOnlyOfChunksWithChangedCells) {
+  start(filled(70, 1));
+  play.run("world.remove_tile('ground', 36, 0)");
+  EXPECT_EQ(told_since(0), R"("tiles":[{"map":"a.tmx","layer":"ground","cells":[[36,0,1,0]]}])");
 }
 
 TEST_F(ChangingTiles, AScopedMapIsWholeAgainEachTimeThatItOpens) {
