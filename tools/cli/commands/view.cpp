@@ -4,6 +4,7 @@
 #include "protocol/scenario/runner.h"
 #include "server/net/http_server.h"
 #include "server/net/origin_policy.h"
+#include "tools/cli/command.h"
 #include "tools/cli/networking.h"
 #include "tools/viewer/assets.h"
 #include "tools/viewer/replay/recording_routes.h"
