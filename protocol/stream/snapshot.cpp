@@ -81,7 +81,7 @@ void write_motion_members(JsonWriter& json, const World& world, const Entity& en
 }
 
 void write_status_members(JsonWriter& json, const World& world, const Entity& entity,
-                          Privacy privacy) {
+                          VarsShown vars) {
   const Physics& physics = world.physics();
   if (const Character* character = physics.character(entity.body)) {
     json.field("blocked", character->blocked).field("grounded", character->grounded);
@@ -91,7 +91,7 @@ void write_status_members(JsonWriter& json, const World& world, const Entity& en
     json.field("drifting", entity.control->state.drifting);
   }
   if (entity.machine) write_state(json, world, *entity.machine);
-  if (shows_any_var(entity.vars, privacy)) write_vars(json, entity.vars, privacy);
+  if (vars && shows_any_var(entity.vars, *vars)) write_vars(json, entity.vars, *vars);
   const std::shared_ptr<const CompoundShape>& compound = physics.compound(entity.body);
   if (compound && compound->scale != 1) json.field("scale", compound->scale);
   if (compound && compound->mirrored) json.field("mirrored", true);
@@ -140,11 +140,15 @@ void write_controller(JsonWriter& json, const ControllerDef& controller) {
   json.end_object();
 }
 
-void write_match(JsonWriter& json, const World& world, Privacy privacy) {
+void write_match_members(JsonWriter& json, const World& world, VarsShown vars) {
   const Match& match = world.match();
-  json.begin_object();
   if (match.machine) write_state(json, world, *match.machine);
-  write_vars(json.field("score", match.score), match.vars, privacy);
+  json.field("score", match.score);
+  if (vars) write_vars(json, match.vars, *vars);
+}
+
+void write_match(JsonWriter& json, const World& world, Privacy privacy) {
+  write_match_members(json.begin_object(), world, privacy);
   json.end_object();
 }
 
@@ -154,8 +158,9 @@ void write_player_identity_members(JsonWriter& json, const Player& player) {
   if (player.bot) json.field("bot", true);
 }
 
-void write_player_status_members(JsonWriter& json, const Player& player, Privacy privacy) {
-  write_vars(json.field("score", player.score), player.vars, privacy);
+void write_player_status_members(JsonWriter& json, const Player& player, VarsShown vars) {
+  json.field("score", player.score);
+  if (vars) write_vars(json, player.vars, *vars);
   if (!player.connected) json.field("connected", false);
 }
 

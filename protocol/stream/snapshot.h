@@ -4,6 +4,7 @@
 // opens and closes. It can also write to an empty string, to be added later with `raw`.
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "protocol/json/writer.h"
@@ -14,13 +15,16 @@ namespace tickbox {
 /// The entity to which it is attached, or 0.
 inline EntityId parent_id(const Entity& entity) { return entity.parent; }
 
+/// Which vars are written. With none, the caller writes them.
+using VarsShown = std::optional<Privacy>;
+
 /// `name`, `prefab`, `owner` and `visible_to`.
 void write_identity_members(JsonWriter& json, const Entity& entity);
 /// `position` and `angle`; `velocity` and `angular_velocity` unless it is static.
 void write_motion_members(JsonWriter& json, const World& world, const Entity& entity);
 /// `blocked`, `grounded`, `drifting`, `state`, `vars`, `scale` and `teleports`.
 void write_status_members(JsonWriter& json, const World& world, const Entity& entity,
-                          Privacy privacy);
+                          VarsShown vars);
 /// What a keyframe adds: `body`, `tags`, `colliders` and `controller`.
 void write_description_members(JsonWriter& json, const World& world, const Entity& entity);
 /// `id`, identity, motion, status and `parent`.
@@ -31,11 +35,13 @@ void write_entity_members(JsonWriter& json, const World& world, const Entity& en
 void write_colliders(JsonWriter& json, const World& world, const Entity& entity);
 void write_controller(JsonWriter& json, const ControllerDef& controller);
 
+/// `state`, `score` and `vars`.
+void write_match_members(JsonWriter& json, const World& world, VarsShown vars);
 void write_match(JsonWriter& json, const World& world, Privacy privacy);
 /// `id`, `name`, `team` and `bot`.
 void write_player_identity_members(JsonWriter& json, const Player& player);
 /// `score`, `vars` and `connected`.
-void write_player_status_members(JsonWriter& json, const Player& player, Privacy privacy);
+void write_player_status_members(JsonWriter& json, const Player& player, VarsShown vars);
 void write_players(JsonWriter& json, const World& world, Privacy privacy);
 
 /// Appends a full snapshot's line, with no scenery or descriptions. `after_entity` may flush `out`

@@ -24,6 +24,7 @@ Subscription read_subscription(const Field& join) {
     });
   }
   if (const auto predict = find_given(join, "predict")) subscription.predict = predict->boolean();
+  if (const auto keep = find_given(join, "keep_vars")) subscription.keep_vars = keep->boolean();
   return subscription;
 }
 

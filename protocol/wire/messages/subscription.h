@@ -16,7 +16,8 @@ using EventTypes = std::bitset<kEventTypeCount>;
 struct Subscription {
   SnapshotForm form = SnapshotForm::kFull;
   EventTypes events = EventTypes().set();
-  bool predict = false;  // its own entities come exactly, with their controllers' state
+  bool predict = false;    // its own entities come exactly, with their controllers' state
+  bool keep_vars = false;  // a large var comes again only when it has changed
 };
 
 }  // namespace tickbox

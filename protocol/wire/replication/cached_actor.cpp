@@ -51,9 +51,10 @@ void CachedActor::refresh_status(const World& world) {
   std::string status;
   JsonWriter json(status);
   write_identity_members(json.field("id", id_), *entity_);
-  write_status_members(json, world, *entity_, Privacy::kPublic);
+  write_status_members(json, world, *entity_, std::nullopt);
+  const bool vars_changed = vars_.refresh(entity_->vars, world.tick());
   const bool reattached = update_field(parent_, parent_id(*entity_));
-  if (status == status_ && !reattached) return;
+  if (status == status_ && !vars_changed && !reattached) return;
   status_ = std::move(status);
   status_changed_ = world.tick();
 }

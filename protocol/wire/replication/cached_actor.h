@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "protocol/wire/replication/cached_vars.h"
 #include "protocol/wire/replication/motion_row.h"
 #include "sim/world/world.h"
 
@@ -30,6 +31,8 @@ class CachedActor {
   // Members of its record, without the braces.
   const std::string& state(const World& world);
   const std::string& description(const World& world);
+  /// They are no part of `state`, since what a client is sent of them depends on what it has.
+  const CachedVars& vars() const { return vars_; }
 
   /// Makes a new row unless the last one still holds. Returns the tick of the row.
   Tick update_row(const RowFormat& format, Tick tick);
@@ -57,6 +60,7 @@ class CachedActor {
   Tick row_written_ = -1;
   std::optional<MotionRow> row_;
   std::string status_;
+  CachedVars vars_;
   // These three are empty until they are asked for.
   std::string state_;
   std::string description_;

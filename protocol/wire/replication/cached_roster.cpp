@@ -1,56 +1,64 @@
 #include "protocol/wire/replication/cached_roster.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "protocol/stream/snapshot.h"
 
 namespace tickbox {
 
+bool CachedRoster::refresh_record(Record& record, const Player& player, Tick tick) {
+  const auto update_text = [](std::string& text, const auto& write_members) {
+    const std::string before = std::exchange(text, {});
+    JsonWriter json(text);
+    write_members(json);
+    return text != before;
+  };
+  // A write to a private var leaves the text as it was, and so shows nowhere.
+  bool changed = record.vars.refresh(player.vars, tick);
+  changed |= std::exchange(record.entity, player.entity) != player.entity;
+  changed |= update_text(record.identity,
+                         [&](JsonWriter& json) { write_player_identity_members(json, player); });
+  changed |= update_text(record.status, [&](JsonWriter& json) {
+    write_player_status_members(json, player, std::nullopt);
+  });
+  return changed;
+}
+
 void CachedRoster::refresh(const World& world, Tick since) {
   const auto players = world.players();
   const auto written = [since](const Player* player) { return player->changed > since; };
-  if (since >= 0 && players.size() == player_count_ && std::ranges::none_of(players, written)) {
+  if (since >= 0 && players.size() == records_.size() && std::ranges::none_of(players, written)) {
     return;
   }
-  player_count_ = players.size();
-  mentions_.clear();
+  std::vector<Record> old = std::exchange(records_, {});
+  records_.reserve(players.size());
   entities_.clear();
-  std::string text;
-  JsonWriter json(text);
-  json.begin_list();
+  bool changed = since < 0 || players.size() != old.size();
+  auto next_old = old.begin();
   for (const Player* player : players) {
-    write_player_identity_members(json.begin_object(), *player);
-    if (player->entity != 0) {
-      const std::size_t begin = text.size();
-      json.field("entity", player->entity);
-      mentions_.push_back({player->entity, begin, text.size()});
-      entities_.push_back(player->entity);
+    while (next_old != old.end() && next_old->id < player->id) ++next_old;
+    const bool stays = next_old != old.end() && next_old->id == player->id;
+    Record& record = records_.emplace_back(stays ? std::move(*next_old++) : Record{player->id});
+    if (!stays || written(player)) changed |= refresh_record(record, *player, world.tick());
+    if (player->entity != 0) entities_.push_back(player->entity);
+  }
+  std::ranges::sort(entities_);
+  if (changed) changed_ = world.tick();
+}
+
+void CachedRoster::write(JsonWriter& json, std::span<const EntityId> hidden,
+                         Tick vars_known) const {
+  json.begin_list();
+  for (const Record& record : records_) {
+    json.begin_object().raw(record.identity);
+    if (record.entity != 0 && !std::ranges::binary_search(hidden, record.entity)) {
+      json.raw("\"entity\":").value(record.entity);
     }
-    write_player_status_members(json, *player, Privacy::kPublic);
+    record.vars.write(json.raw(record.status), vars_known);
     json.end_object();
   }
   json.end_list();
-  std::ranges::sort(entities_);
-  // A write to a private var leaves the text as it was, and so shows nowhere.
-  if (text == text_) return;
-  text_ = std::move(text);
-  changed_ = world.tick();
-}
-
-void CachedRoster::write(JsonWriter& json, std::span<const EntityId> hidden) const {
-  if (hidden.empty()) {
-    json.raw(text_);
-    return;
-  }
-  std::string text;
-  text.reserve(text_.size());
-  std::size_t copied = 0;
-  for (const Mention& mention : mentions_) {
-    if (!std::ranges::binary_search(hidden, mention.entity)) continue;
-    text.append(text_, copied, mention.begin - copied);
-    copied = mention.end;
-  }
-  json.raw(text.append(text_, copied));
 }
 
 }  // namespace tickbox

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/json/writer.h"
+#include "protocol/wire/replication/cached_vars.h"
 #include "sim/world/world.h"
 
 namespace tickbox {
@@ -20,20 +20,24 @@ class CachedRoster {
   /// The players' entities, in id order.
   std::span<const EntityId> entities() const { return entities_; }
   /// A player whose entity is among `hidden`, which is sorted, is written as if it had none.
-  void write(JsonWriter& json, std::span<const EntityId> hidden) const;
+  /// `vars_known` is for `CachedVars::write`.
+  void write(JsonWriter& json, std::span<const EntityId> hidden, Tick vars_known) const;
 
  private:
-  /// Where a player's `entity` is in the text.
-  struct Mention {
+  struct Record {
+    PlayerId id = 0;
     EntityId entity = 0;
-    std::size_t begin = 0;
-    std::size_t end = 0;
+    // The members before and after `entity`.
+    std::string identity = {};
+    std::string status = {};
+    CachedVars vars = {};
   };
 
-  std::string text_;
+  /// Returns whether it changed.
+  static bool refresh_record(Record& record, const Player& player, Tick tick);
+
   Tick changed_ = 0;
-  std::size_t player_count_ = 0;
-  std::vector<Mention> mentions_;
+  std::vector<Record> records_;  // in id order
   std::vector<EntityId> entities_;
 };
 

@@ -28,9 +28,11 @@ void SnapshotCache::refresh_match() {
   if (tick_ >= 0 && world.match().changed <= tick_) return;
   std::string text;
   JsonWriter json(text);
-  write_match(json, world, Privacy::kPublic);
+  write_match_members(json, world, std::nullopt);
   // A write to a private var leaves the text as it was, and so shows nowhere.
-  if (text != match_.text) match_ = {std::move(text), world.tick()};
+  const bool vars_changed = match_.vars.refresh(world.match().vars, world.tick());
+  if (vars_changed || text != match_.status) match_.changed = world.tick();
+  match_.status = std::move(text);
 }
 
 void SnapshotCache::refresh_actor_list() {

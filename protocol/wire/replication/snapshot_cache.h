@@ -18,10 +18,11 @@ namespace tickbox {
 /// Sorted ids. The clients that were shown the same entities share one list.
 using IdList = std::shared_ptr<const std::vector<EntityId>>;
 
-/// JSON, and the tick of the refresh that found it changed.
-struct StampedText {
-  std::string text;
-  Tick changed = 0;
+/// A snapshot's `match`.
+struct CachedMatch {
+  std::string status;  // its members but `vars`
+  CachedVars vars;
+  Tick changed = 0;  // the tick of the refresh that last found a change
 };
 
 /// The encoded pieces of a room's world, from which its clients' snapshots are assembled. Each
@@ -36,6 +37,7 @@ class SnapshotCache {
     bool owes_rows = false;
     /// With limited sight: the actors to show, and the roster's hidden entities before and now.
     std::array<const void*, 3> limits{};
+    bool keeps_vars = false;
 
     friend bool operator==(const SharingKey&, const SharingKey&) = default;
   };
@@ -50,7 +52,7 @@ class SnapshotCache {
   /// It needs no refresh.
   Sight& sight() { return sight_; }
   const RowFormat& row_format() const { return row_format_; }
-  const StampedText& match() const { return match_; }
+  const CachedMatch& match() const { return match_; }
   const CachedRoster& roster() const { return roster_; }
   std::span<CachedActor> actors() { return actors_; }
   const IdList& actor_ids() const { return actor_ids_; }
@@ -73,7 +75,7 @@ class SnapshotCache {
   Sight sight_;
   RowFormat row_format_;
   Tick tick_ = -1;
-  StampedText match_;
+  CachedMatch match_;
   CachedRoster roster_;
   std::vector<CachedActor> actors_;
   IdList actor_ids_;

@@ -56,11 +56,13 @@ class SnapshotFeed::Encoder {
     json_.begin_line("snapshot").field("tick", tick_).key("hash").hash(cache_.simulation().hash());
     if (keyframe_) json_.field("keyframe", true);
     if (whole_ || cache_.match().changed > before_.tick_) {
-      json_.key("match").raw(cache_.match().text);
+      json_.key("match").begin_object().raw(cache_.match().status);
+      cache_.match().vars.write(json_, vars_known());
+      json_.end_object();
     }
     if (whole_ || cache_.roster().changed() > before_.tick_ ||
         !std::ranges::equal(unnamed_, ids_of(before_.shown_.unnamed))) {
-      cache_.roster().write(json_.key("players"), unnamed_);
+      cache_.roster().write(json_.key("players"), unnamed_, vars_known());
     }
     write_entities();
     if (!keyframe_) write_removed();
@@ -70,6 +72,7 @@ class SnapshotFeed::Encoder {
   }
 
  private:
+  Tick vars_known() const { return before_.keeps_vars_ ? before_.tick_ : -1; }
   bool scenery_differs() const { return before_.scenery_ != cache_.scenery_ids(); }
 
   /// Whether a client with these lists has the entity, and so may be told its id.
@@ -103,6 +106,7 @@ class SnapshotFeed::Encoder {
                               (by_row ? actor.status_changed() : actor.changed()) > before_.tick_;
     if (needs_record) {
       json_.begin_object().raw(actor.state(world_));
+      if (!actor.vars().empty()) actor.vars().write(json_, known ? vars_known() : -1);
       if (names_parent) json_.field("parent", actor.parent());
       if (controlled) write_controller_state(actor.entity());
       if (!known || actor.description_changed() > before_.tick_)
@@ -195,6 +199,7 @@ void SnapshotFeed::write(std::string& out, SnapshotCache& cache, const Interest&
     SnapshotCache::SharingKey key{keyframe ? SnapshotForm::kFull : form_, tick_,
                                   shown_.actors.get(), owes_rows_};
     key.limits = {view ? shown.actors.get() : nullptr, shown_.unnamed.get(), shown.unnamed.get()};
+    key.keeps_vars = keeps_vars_ && !keyframe;
     std::string& shared = cache.shared_snapshot(key);
     if (shared.empty()) Encoder(shared, *this, cache, shown, predictor).write();
     out += shared;

@@ -12,7 +12,9 @@ namespace tickbox {
 class SnapshotFeed {
  public:
   explicit SnapshotFeed(const Subscription& subscription)
-      : form_(subscription.form), predict_(subscription.predict) {}
+      : form_(subscription.form),
+        predict_(subscription.predict),
+        keeps_vars_(subscription.keep_vars) {}
 
   /// Appends the snapshot of the simulation's current tick. Every call must pass the same cache.
   void write(std::string& out, SnapshotCache& cache, const Interest& interest);
@@ -33,6 +35,7 @@ class SnapshotFeed {
 
   SnapshotForm form_;
   bool predict_;
+  bool keeps_vars_;
   Tick tick_ = -1;
   bool owes_rows_ = false;  // it has had only the keyframe
   // What the client has.

@@ -56,6 +56,17 @@ def test_each_form_rebuilds_what_a_keyframe_says(tickbox_server: Start, form: Sn
             assert abs(math.remainder(rebuilt["angle"] - entity["angle"], math.tau)) <= radians
 
 
+@pytest.mark.parametrize("form", ["full", "delta", "motion"])
+def test_a_large_var_is_kept_until_it_changes(tickbox_server: Start, form: SnapshotForm) -> None:
+    ann = tickbox_server(ROOT / "tests/clients/large_vars.json").join(snapshots=form)
+    states = [ann.advance(tick) for tick in (10, 15, 25)]
+    for state in states:
+        wanted = {"turn": state.tick, "board": str(state.tick // 20) * 2000}
+        assert state.match == {"score": 0, "vars": wanted}
+        assert state.players[0]["vars"] == state.entities[1]["vars"] == wanted
+    assert states[0].match["vars"]["board"] is states[1].match["vars"]["board"]
+
+
 def test_a_player_outlives_a_crash_with_its_keys_held(
     tickbox_server: Start, tmp_path: Path
 ) -> None:

@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect, type State, type TickboxError, World } from "tickbox-client";
 import { scratchFolder, until, writeGame } from "../../../tools/clients/harness/tickbox.js";
-import { eventsOf, joinRoom, LOCKSTEP, proxyTo, RANGE, serve, YARD } from "./support.js";
+import {
+  eventsOf,
+  joinRoom,
+  LARGE_VARS,
+  LOCKSTEP,
+  proxyTo,
+  RANGE,
+  serve,
+  YARD,
+} from "./support.js";
 
 function assertNear(actual: number | undefined, expected: number, tolerance: number): void {
   assert.ok(Math.abs((actual ?? NaN) - expected) <= tolerance, `${actual} is not ${expected}`);
@@ -25,6 +34,19 @@ test("two players step a room, and see the same world and events", async (t) => 
     seen[0]?.filter(({ type }) => type === "custom"),
     [{ type: "custom", tick: 1, name: "echo", data: { text: "hi" } }],
   );
+});
+
+test("a large var is kept until it changes", async (t) => {
+  const server = await serve(t, LARGE_VARS, ...LOCKSTEP);
+  for (const snapshots of ["full", "delta", "motion"] as const) {
+    const client = await joinRoom(t, server, { room: snapshots, snapshots });
+    for (const turn of [10, 15, 25]) {
+      const { match, players, entities } = await client.advance(turn);
+      const vars = { turn, board: String(Math.floor(turn / 20)).repeat(2000) };
+      assert.deepEqual(match, { score: 0, vars });
+      assert.deepEqual([players[0]?.vars, entities.get(1)?.vars], [vars, vars]);
+    }
+  }
 });
 
 test("every form of snapshot rebuilds what a keyframe of that tick says", async (t) => {

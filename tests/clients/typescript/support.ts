@@ -4,6 +4,7 @@ import { type Client, type ClientOptions, connect, type GameEvent } from "tickbo
 import { LagProxy } from "../../../tools/clients/harness/lag-proxy.js";
 import { ROOT, type ServerProcess, start } from "../../../tools/clients/harness/tickbox.js";
 
+export const LARGE_VARS = join(ROOT, "tests/clients/large_vars.json");
 export const YARD = join(ROOT, "tests/clients/yard.json");
 export const RANGE = join(ROOT, "tests/clients/range.json");
 export const LOCKSTEP = ["--clock", "lockstep", "--grace", "600", "--lockstep-timeout", "600"];

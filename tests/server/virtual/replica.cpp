@@ -37,6 +37,25 @@ bool same_but_for_motion(const Value& a, const Value& b) {
       });
 }
 
+void fill_kept_vars(Value& record, const Value* before) {
+  for (const Value& key : take_list(record, "kept_vars")) {
+    const std::string& name = *key.as<std::string>();
+    const Value* vars = before != nullptr ? before->find("vars") : nullptr;
+    const Value* kept = vars != nullptr ? vars->find(name) : nullptr;
+    check_invariant(kept != nullptr, "a client is told to keep only vars that it has");
+    if (kept != nullptr) record.find("vars")->set(name, *kept);
+  }
+  record.erase("kept_vars");
+}
+
+const Value* with_id_of(const Value& record, const Value& list) {
+  const auto* items = list.as<Value::List>();
+  if (items == nullptr) return nullptr;
+  const auto found = std::ranges::find(*items, *record.find("id"),
+                                       [](const Value& item) { return *item.find("id"); });
+  return found != items->end() ? &*found : nullptr;
+}
+
 void insist_same(bool same, const Value& seen, const Value& wanted) {
   if (!same)
     check_invariant(false, kRebuilt, "it has " + to_json(seen) + ", not " + to_json(wanted));
@@ -47,8 +66,16 @@ void insist_same(bool same, const Value& seen, const Value& wanted) {
 void Replica::apply(Value snapshot) {
   tick_ = *snapshot.find("tick")->as<std::int64_t>();
   if (snapshot.find("keyframe") != nullptr) entities_.clear();
-  if (Value* match = snapshot.find("match")) match_ = std::move(*match);
-  if (Value* players = snapshot.find("players")) players_ = std::move(*players);
+  if (Value* match = snapshot.find("match")) {
+    fill_kept_vars(*match, &match_);
+    match_ = std::move(*match);
+  }
+  if (Value* players = snapshot.find("players")) {
+    for (Value& player : *players->as<Value::List>()) {
+      fill_kept_vars(player, with_id_of(player, players_));
+    }
+    players_ = std::move(*players);
+  }
   Value::List records = take_list(snapshot, "entities");
   if (form_ == SnapshotForm::kFull) {
     std::erase_if(entities_, [&](const auto& entry) {
@@ -68,6 +95,7 @@ void Replica::apply(Value snapshot) {
 
 void Replica::apply_record(Value record) {
   Item& item = entities_[entity_id_in(*record.find("id"))];
+  fill_kept_vars(record, &item.state);
   if (record.find("body") != nullptr) {
     item.description = {};
     for (const std::string_view key : kDescriptionKeys) {

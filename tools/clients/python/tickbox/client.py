@@ -61,6 +61,7 @@ class Client:
 
         join: Message = {"room": room, "game": game, "name": name, "spectate": spectate}
         join |= {"snapshots": snapshots, "events": events, "token": token, "resume": resume}
+        join |= {"keep_vars": True}
         self._link = Link(lambda: Connection(address, tls, timeout), join, reconnect)
         self._reader = threading.Thread(target=self._read, name="tickbox", daemon=True)
         self._reader.start()

@@ -1,8 +1,8 @@
 """The world, rebuilt from snapshots."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import cast
+from typing import Any, cast
 
 from tickbox.protocol import Description, Entity, Match, Message, Player, SnapshotForm
 
@@ -49,6 +49,7 @@ class World:
             self.state = State()
             self._rows.clear()
         old = self.state
+        snapshot = _with_kept_vars(snapshot, old)
         tick = snapshot["tick"]
         records = [self._with_description(record) for record in snapshot["entities"]]
         stale = {*snapshot.get("removed", ()), *(record["id"] for record in records)}
@@ -81,6 +82,24 @@ class World:
         previous = self.state.entities.get(record["id"]) or self.state.scenery[record["id"]]
         description = {k: v for k, v in previous.items() if k in Description.__optional_keys__}
         return cast(Entity, {**description, **record})
+
+
+def _with_kept_vars(snapshot: Message, old: State) -> Message:
+    """Fills in the large vars that the server has left out, since they have not changed."""
+
+    def whole(record: Message, previous: Callable[[Any], Any]) -> Message:
+        if "kept_vars" not in record:
+            return record
+        before = previous(record.get("id"))["vars"]
+        rest = {key: value for key, value in record.items() if key != "kept_vars"}
+        return rest | {"vars": record["vars"] | {key: before[key] for key in record["kept_vars"]}}
+
+    filled: Message = {"entities": [whole(each, old.entities.get) for each in snapshot["entities"]]}
+    if "players" in snapshot:
+        filled["players"] = [whole(each, old.player) for each in snapshot["players"]]
+    if "match" in snapshot:
+        filled["match"] = whole(snapshot["match"], lambda _: old.match)
+    return snapshot | filled
 
 
 def _updated(old: Mapping[int, Entity], stale: set[int], new: list[Entity]) -> dict[int, Entity]:

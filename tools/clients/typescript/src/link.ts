@@ -42,7 +42,7 @@ export class Link {
     const socket = (this.socket = this.openSocket(this.url));
     this.missedHeartbeats = 0;
     socket.onopen = () => {
-      socket.send(JSON.stringify({ type: "join", ...this.join }));
+      socket.send(JSON.stringify({ type: "join", keep_vars: true, ...this.join }));
     };
     socket.onmessage = ({ data }) => {
       this.onMessage(data);

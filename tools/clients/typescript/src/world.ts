@@ -7,6 +7,7 @@ import type {
   Row,
   Snapshot,
   SnapshotForm,
+  Vars,
 } from "./protocol.js";
 import { type ChangedLayer, withTiles } from "./tiles.js";
 
@@ -61,7 +62,12 @@ export class World {
   apply(snapshot: Snapshot): State {
     if (snapshot.keyframe) this.rows.clear();
     const old = snapshot.keyframe ? EMPTY : this.state;
-    const { tick, hash, match = old.match, players = old.players, removed = [] } = snapshot;
+    const { tick, hash, removed = [] } = snapshot;
+    const match = withKeptVars(snapshot.match ?? old.match, () => old.match);
+    const players =
+      snapshot.players?.map((player) =>
+        withKeptVars(player, () => old.players.find(({ id }) => id === player.id)),
+      ) ?? old.players;
     const entities = new Map(this.form === "full" ? [] : old.entities);
     let scenery: Map<number, Entity> | undefined;
     const forget = (id: number) => {
@@ -75,7 +81,9 @@ export class World {
     }
     for (const record of snapshot.entities) {
       const { id } = record;
-      const entity = withDescription(record, old.entities.get(id) ?? old.scenery.get(id));
+      const previous = old.entities.get(id) ?? old.scenery.get(id);
+      const whole = withKeptVars(record, () => previous);
+      const entity = withDescription(whole, previous);
       forget(id);
       if (entity.scenery) {
         entities.delete(id);
@@ -109,6 +117,18 @@ export class World {
       });
     }
   }
+}
+
+/** Fills in the large vars that the server has left out, since they have not changed. */
+function withKeptVars<T extends { vars?: Vars }>(
+  record: T,
+  previous: () => { vars?: Vars } | undefined,
+): T {
+  if (!("kept_vars" in record)) return record;
+  const { kept_vars: keys, ...rest } = record as T & { kept_vars: string[] };
+  const before = previous()?.vars ?? {};
+  const kept = Object.fromEntries(keys.map((key) => [key, before[key]]));
+  return { ...rest, vars: { ...record.vars, ...kept } } as unknown as T;
 }
 
 /** Completes a record that has no description with the entity's previous one. */
