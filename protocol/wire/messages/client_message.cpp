@@ -42,6 +42,7 @@ Subscription read_subscription(const Field& join) {
   if (revision && revision->integer(0, kMaxSeq) != kSimulationRevision) {
     subscription.prediction = Prediction::kController;
   }
+  if (const auto keep = find_given(join, "keep_vars")) subscription.keep_vars = keep->boolean();
   return subscription;
 }
 

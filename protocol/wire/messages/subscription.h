@@ -20,6 +20,7 @@ struct Subscription {
   bool predict = false;  // its own entities come exactly, with their controllers' state
   /// The most that it wants, or can run. A room lowers it to what it grants.
   Prediction prediction = Prediction::kController;
+  bool keep_vars = false;  // a large var comes again only when it has changed
 };
 
 }  // namespace tickbox

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "protocol/wire/replication/cached_vars.h"
 #include "protocol/wire/replication/motion_row.h"
 #include "protocol/wire/replication/stamped_text.h"
 #include "sim/world/world.h"
@@ -33,6 +34,8 @@ class CachedActor {
   const std::string& description(const World& world);
   /// Its `exact`, for an `own` client.
   const StampedText& exact(const World& world);
+  /// They are no part of `state`, since what a client is sent of them depends on what it has.
+  const CachedVars& vars() const { return vars_; }
 
   /// Makes a new row unless the last one still holds. Returns the tick of the row.
   Tick update_row(const RowFormat& format, Tick tick);
@@ -62,6 +65,7 @@ class CachedActor {
   std::string status_;
   StampedText exact_;
   Tick exact_checked_ = -1;
+  CachedVars vars_;
   // These three are empty until they are asked for.
   std::string state_;
   std::string description_;

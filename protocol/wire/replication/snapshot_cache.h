@@ -18,6 +18,13 @@ namespace tickbox {
 /// Sorted ids. The clients that were shown the same entities share one list.
 using IdList = std::shared_ptr<const std::vector<EntityId>>;
 
+/// A snapshot's `match`.
+struct CachedMatch {
+  std::string status;  // its members but `vars`
+  CachedVars vars;
+  Tick changed = 0;  // the tick of the refresh that last found a change
+};
+
 /// The encoded pieces of a room's world, from which its clients' snapshots are assembled. Each
 /// piece is encoded once for each change, and only if some client is sent it.
 class SnapshotCache {
@@ -30,6 +37,7 @@ class SnapshotCache {
     bool owes_rows = false;
     /// With limited sight: the actors to show, and the roster's hidden entities before and now.
     std::array<const void*, 3> limits{};
+    bool keeps_vars = false;
 
     friend bool operator==(const SharingKey&, const SharingKey&) = default;
   };
@@ -44,7 +52,7 @@ class SnapshotCache {
   /// It needs no refresh.
   Sight& sight() { return sight_; }
   const RowFormat& row_format() const { return row_format_; }
-  const StampedText& match() const { return match_; }
+  const CachedMatch& match() const { return match_; }
   const CachedRoster& roster() const { return roster_; }
   // These two are for `own` clients, and are encoded only when one asks.
   const StampedText& exact_match();
@@ -71,7 +79,7 @@ class SnapshotCache {
   Sight sight_;
   RowFormat row_format_;
   Tick tick_ = -1;
-  StampedText match_;
+  CachedMatch match_;
   CachedRoster roster_;
   StampedText exact_match_;
   StampedText exact_players_;

@@ -14,7 +14,8 @@ class SnapshotFeed {
   explicit SnapshotFeed(const Subscription& subscription)
       : exact_(subscription.prediction == Prediction::kOwn),
         form_(exact_ ? SnapshotForm::kDelta : subscription.form),
-        predict_(subscription.predict) {}
+        predict_(subscription.predict),
+        keeps_vars_(subscription.keep_vars) {}
 
   /// Appends the snapshot of the simulation's current tick. Every call must pass the same cache.
   void write(std::string& out, SnapshotCache& cache, const Interest& interest);
@@ -37,6 +38,7 @@ class SnapshotFeed {
   bool exact_;
   SnapshotForm form_;
   bool predict_;
+  bool keeps_vars_;
   Tick tick_ = -1;
   bool owes_rows_ = false;  // it has had only the keyframe
   // What the client has.
