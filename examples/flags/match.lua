@@ -3,11 +3,6 @@ local CAPTURE_SCORE = 5
 
 COLORS = {red = '#ef476f', blue = '#4cc9f0'}
 
--- The spawn points alternate between the two ends, too.
-function team_of_seat(seat)
-  return seat % 2 == 1 and 'red' or 'blue'
-end
-
 function other_team(team)
   return team == 'red' and 'blue' or 'red'
 end

@@ -14,10 +14,11 @@ end
 function equip()
   local owner = self.owner
   if not owner then return end
-  self.vars.team = team_of_seat(owner.seat)
+  self.vars.team = owner.team
   self.vars.color = COLORS[self.vars.team]
   self.vars.label = owner.name
-  world.spawn('rifle', {owner = owner, vars = {color = self.vars.color}}):attach(self, vec(0, 0))
+  local rifle = world.spawn('rifle', {owner = owner, vars = {color = self.vars.color}})
+  rifle:attach(self, vec(0, 0), {despawn = true})
 end
 
 function crouch(down)
@@ -50,7 +51,6 @@ end
 -- The rifle.
 
 function follow_aim()
-  if not self.parent then return self:despawn() end
   self.angle = direction_of(self.input.aim - self.position):angle()
 end
 

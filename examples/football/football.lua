@@ -5,10 +5,6 @@ local BOOST_IMPULSE, BOOST_PAUSE = 32, 2
 
 COLORS = {red = '#ef476f', blue = '#4cc9f0'}
 
-function team_of_seat(seat)
-  return seat % 2 == 1 and 'red' or 'blue'
-end
-
 local function other_team(team)
   return team == 'red' and 'blue' or 'red'
 end
@@ -20,7 +16,7 @@ end
 function paint()
   local owner = self.owner
   if not owner then return end
-  self.vars.color = COLORS[team_of_seat(owner.seat)]
+  self.vars.color = COLORS[owner.team]
   self.vars.label = owner.name
 end
 
@@ -48,7 +44,7 @@ end
 
 -- A bot drives at a spot behind the ball, which it then pushes toward the other goal.
 function chase()
-  local ball, goal = world.find('ball'), world.find(other_team(team_of_seat(player.seat)) .. '_goal')
+  local ball, goal = world.find('ball'), world.find(other_team(player.team) .. '_goal')
   if not ball or not goal then return end
   local behind = (ball.position - goal.position):normalized() * math.min(self:distance(ball) / 2, 4)
   local turn = (ball.position + behind - self.position):rotated(-self.angle):angle()

@@ -122,6 +122,10 @@ void read_spawn_points(const Field& list, Game& game) {
   });
 }
 
+void read_teams(const Field& list, Game& game) {
+  list.each_item([&](const Field& team) { game.players.teams.push_back(read_label(team)); });
+}
+
 void read_view(const Field& field, Game& game) {
   game.players.view = field.positive();
   require_can_hide(field, game);
@@ -150,6 +154,7 @@ const FieldTable<Game>& players_table() {
       {"vars", [](F f, Game& g) { read_vars(f, g.players.vars); }},
       {"view", read_view},
       {"sight_blockers", read_sight_blockers},
+      {"teams", read_teams},
       {"bots", read_stand_ins},
   };
   return table;

@@ -10,6 +10,7 @@ namespace {
 void walk_exact(Archive& archive, EntityPatch& entity, const Game& game) {
   walk_vars(archive, entity.def.vars);
   walk_dynamics(archive, entity.def.body);
+  archive.field("despawns_with_parent", entity.despawns_with_parent);
   walk_deadline(archive, "expires", entity.expires);
   walk_optional(archive, "", entity.machine,
                 [&](MachineState& machine) { walk_machine(archive, machine, game); });
@@ -54,6 +55,7 @@ std::string pack_entity(const World& world, const Entity& entity) {
   EntityPatch patch;
   patch.def.vars = public_part(entity.vars);
   patch.def.body = world.physics().definition(entity.body);
+  patch.despawns_with_parent = entity.despawns_with_parent;
   patch.expires = entity.expires;
   if (entity.machine) patch.machine = *entity.machine;
   if (entity.controller() != nullptr) patch.controller_state = entity.control->state;

@@ -56,6 +56,7 @@ struct PlayersDef {
   std::vector<SpawnPoint> spawn_points;
   Value vars;
   std::optional<float> view;
+  std::vector<std::string> teams;  // dealt by seat, round and round
   LayerBits sight_blockers = 0;
   std::optional<BotsDef> bots;
 };

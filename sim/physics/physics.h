@@ -35,8 +35,8 @@ struct PosedBody {
 /// What a query sees.
 struct QueryScope {
   /// The colliders with one of these layers.
-  QueryScope(LayerBits layers = kAllLayers)
-      : mask(layers) {}  // NOLINT(*-explicit-*): a mask is a scope
+  // NOLINTNEXTLINE(google-explicit-constructor): a mask is a scope
+  QueryScope(LayerBits layers = kAllLayers) : mask(layers) {}
   QueryScope(LayerBits layers, std::span<const EntityId> left_out,
              std::optional<std::span<const PosedBody>> posed)
       : mask(layers), except(left_out), moving(posed) {}
@@ -128,6 +128,8 @@ class Physics {
   void detach(BodyHandle child);
   /// Call when the parent's pose or mirroring has been written.
   void snap_to_parent(BodyHandle child);
+  /// It must be attached.
+  Vec2 offset(BodyHandle child) const;
   /// 0 if it is not attached.
   EntityId parent(BodyHandle child) const;
   /// In id order.

@@ -28,7 +28,9 @@ void Physics::attach(BodyHandle child, BodyHandle parent, std::optional<Vec2> of
   state.budget.check();
 
   Attachment attachment{.child = child.slot, .offset = {}, .bullet = sim.bullet};
-  if (const Attachment* old = state.attachments.find(bodies, child.slot)) {
+  const Attachment* old = state.attachments.find(bodies, child.slot);
+  const bool stays = old != nullptr && old->parent == parent.slot;
+  if (old != nullptr) {
     attachment = *old;
     state.attachments.erase(bodies, attachment);
   } else if (sim.kind != BodyKind::kStatic) {
@@ -50,6 +52,11 @@ void Physics::attach(BodyHandle child, BodyHandle parent, std::optional<Vec2> of
         placement_of(bodies, attachment, placement_now(bodies, parent.slot)).position;
   }
   reinsert_as(state, child.slot, BodyKind::kKinematic, false, placement);
+  if (!stays) set_body_velocity(state, child.slot, velocity(parent), angular_velocity(parent));
+}
+
+Vec2 Physics::offset(BodyHandle child) const {
+  return impl_->state.attachments.find(impl_->state.bodies, impl_->slot(child))->offset;
 }
 
 void Physics::detach(BodyHandle child) {

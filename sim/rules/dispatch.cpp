@@ -90,8 +90,8 @@ void run_bots(World& world, Machines& machines) {
   machines.start_spawned();
   for (const PlayerId id : world.bots()) {
     if (const Player* bot = world.bot(id)) machines.run_bot_timers(*bot);
-    if (const Player* bot = world.bot(id)) world.take_button_changes(*bot);
   }
+  for (const PlayerId id : world.bots()) world.take_button_changes(*world.bot(id));
 }
 
 void run_entity_machines(std::span<const CollisionEvent> collisions, World& world,

@@ -36,8 +36,9 @@ class Machines {
   /// Whether any state of any machine has such a rule.
   bool has_rule_for(Trigger trigger) const { return (triggers_ & bit_of(trigger)) != 0; }
   void deliver(const Entity& entity, const TriggerContext& context) {
+    if (entity.owner >= kFirstBotId)
+      deliver_to_bot(entity, context);  // first: the entity may despawn
     if (entity.machine) deliver({&entity, *entity.machine}, context);
-    if (entity.owner >= kFirstBotId) deliver_to_bot(entity, context);
   }
   void deliver_to_match(const TriggerContext& context);
   /// A physics step evicts the entities from the cache. Prefetching many at once overlaps the

@@ -147,6 +147,7 @@ void walk_entity(Walker& walker, Entity& entity, const Game& game) {
   walker.field("teleports", entity.teleports);
   if (walker.version() < 2) return;
   walker.field("parent", entity.parent);
+  walker.field("despawns_with_parent", entity.despawns_with_parent);
   walker.field("visible_to", entity.visible_to);
   walker.require(entity.visible_to <= Visibility::kOwner, "a visibility is out of range");
 }

@@ -78,14 +78,16 @@ void World::send(Signal signal) {
 
 void World::run_controllers() {
   for (const Entity* entity : index_.controlled().entries()) {
-    if (!entity->alive() || entity->parent != 0) continue;
+    if (!entity->alive()) continue;
     const Control& control = *entity->control;
-    const Player* owner = player(entity->owner);
-    ControllerState state = control.state;
-    ControllerInput input = bindings_.read(owner != nullptr ? owner->inputs : control.inputs);
-    if (control.route) input.move = navigation_.steer(*this, *entity);
-    run_controller(*entity->controller(), state, input, settings_, physics_, entity->body);
-    if (state != control.state) edit(*entity).control->state = state;
+    if (entity->parent == 0) {
+      const Player* owner = player(entity->owner);
+      ControllerState state = control.state;
+      ControllerInput input = bindings_.read(owner != nullptr ? owner->inputs : control.inputs);
+      if (control.route) input.move = navigation_.steer(*this, *entity);
+      run_controller(*entity->controller(), state, input, settings_, physics_, entity->body);
+      if (state != control.state) edit(*entity).control->state = state;
+    }
     if (any_pressed(control.inputs)) clear_presses(edit_hidden(*entity).control->inputs);
   }
 }

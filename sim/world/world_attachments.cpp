@@ -29,6 +29,9 @@ std::optional<std::string> World::attach_error(const Entity& child, const Entity
 
 void World::attach(const Entity& child, const Entity& parent, std::optional<Vec2> offset) {
   const BodyKind kind = physics_.kind(child.body);
+  // An offset puts it in the parent's frame, which may be a mirror image.
+  if (offset && physics_.compound(child.body)->mirrored != physics_.compound(parent.body)->mirrored)
+    flip(child);
   physics_.attach(child.body, parent.body, offset);
   (kind == BodyKind::kKinematic ? edit(child) : edit_description(child)).parent = parent.id;
   place_children(child, /*teleported=*/false);
@@ -37,6 +40,7 @@ void World::attach(const Entity& child, const Entity& parent, std::optional<Vec2
 void World::detach(const Entity& child) {
   if (child.parent == 0) return;
   physics_.detach(child.body);
+  edit(child).despawns_with_parent = false;
   (physics_.kind(child.body) == BodyKind::kKinematic ? edit(child) : edit_description(child))
       .parent = 0;
 }
@@ -51,7 +55,11 @@ void World::flip(const Entity& entity) {
 }
 
 void World::follow_pose_edit(const Entity& edited, bool teleported) {
-  if (edited.parent != 0) physics_.attach(edited.body, entity(edited.parent)->body, std::nullopt);
+  if (edited.parent != 0) {
+    // Working an offset out again would round it, and a turret would wander off its mount.
+    physics_.attach(edited.body, entity(edited.parent)->body,
+                    teleported ? std::nullopt : std::optional(physics_.offset(edited.body)));
+  }
   place_children(edited, teleported);
 }
 

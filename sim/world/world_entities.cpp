@@ -157,7 +157,10 @@ void World::despawn(const Entity& entity) {
                                                         awaited, physics_.colliders(own.body),
                                                         physics_.compound(own.body)});
   physics_.budget().spend(Work::kEdits, price::kBody + index_price(own.identity->tags));
-  for (const EntityId child : physics_.children(own.body)) detach(*entities_.find(child));
+  for (const EntityId id : physics_.children(own.body)) {
+    const Entity& child = *entities_.find(id);
+    child.despawns_with_parent ? despawn(child) : detach(child);
+  }
   physics_.destroy(std::exchange(own.body, {}));
   index_.remove(own);
   despawned_.push_back(&own);

@@ -17,8 +17,9 @@ std::size_t label_bytes(std::string_view name, const std::vector<std::string>& t
 }  // namespace
 
 std::size_t variable_bytes(const Entity& entity) {
-  const std::size_t bytes =
-      vars_bytes(entity.vars) + label_bytes(entity.name(), entity.identity->tags);
+  const std::size_t history = entity.machine ? entity.machine->resume_at.size() : 0;
+  const std::size_t bytes = vars_bytes(entity.vars) + sizeof(StateIndex) * history +
+                            label_bytes(entity.name(), entity.identity->tags);
   if (!entity.control) return bytes;
   const Route* route = entity.control->route.get();
   return bytes + weight::kInput * entity.control->inputs.size() + (route ? route->bytes() : 0);

@@ -83,7 +83,9 @@ void WorldPatch::set_entities(std::span<const EntityPatch* const> patches) {
     const Entity* parent = world_.entity(patch->parent);
     if (parent == nullptr || world_.attach_error(child, *parent)) continue;
     world_.physics_.attach(child.body, parent->body, std::nullopt);
-    world_.edit_description(child).parent = parent->id;
+    Entity& own = child.parent != parent->id ? world_.edit_description(child) : world_.edit(child);
+    own.parent = parent->id;
+    own.despawns_with_parent = patch->despawns_with_parent;
   }
 }
 

@@ -17,6 +17,7 @@ struct EntityPatch {
   EntityDef def;  // its `machine` and `lifetime` are not used
   PlayerId owner = 0;
   EntityId parent = 0;
+  bool despawns_with_parent = false;
   std::uint32_t teleports = 0;
   Tick expires = kNever;
   std::optional<MachineState> machine;

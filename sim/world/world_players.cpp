@@ -68,6 +68,8 @@ Player& World::seat_player(PlayerId id, std::string name, const Value& vars) {
   player.vars.merge(vars);
   player.inputs.resize(game_->inputs.size());
   player.view = game_->players.view;
+  if (const auto& teams = game_->players.teams; !teams.empty())
+    player.team = teams[player.seat % teams.size()];
   return player;
 }
 

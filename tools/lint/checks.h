@@ -12,6 +12,8 @@ void check_tags(const Program& program, Report& report);
 void check_signals(const Program& program, Report& report);
 /// States that no rule reaches.
 void check_states(const Game& game, Report& report);
+/// Triggers that never reach the machine of `players.bots`.
+void check_bot_rules(const Game& game, Report& report);
 /// Velocities that are given to static bodies.
 void check_static_bodies(const Program& program, Report& report);
 /// What a rule that `own` clients predict reads, and they do not have.

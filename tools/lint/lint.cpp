@@ -12,6 +12,7 @@ std::vector<Diagnostic> warnings_of(const LoadedGame& game) {
   lint::check_tags(program, report);
   lint::check_signals(program, report);
   lint::check_states(*game.game, report);
+  lint::check_bot_rules(*game.game, report);
   lint::check_static_bodies(program, report);
   lint::check_prediction(program, report);
 

@@ -35,4 +35,12 @@ void check_states(const Game& game, Report& report) {
   }
 }
 
+void check_bot_rules(const Game& game, Report& report) {
+  each_rule(game, [&](RulePlace place, const RuleDef& rule) {
+    const bool is_unheard = rule.trigger >= Trigger::kPress && rule.trigger <= Trigger::kMessage;
+    if (!is_unheard || !game.players.bots || game.players.bots->machine != place.machine) return;
+    report.warn(report.path_of(place, "on"), "a bot's machine hears only signals and collisions");
+  });
+}
+
 }  // namespace tickbox::lint

@@ -176,7 +176,8 @@ function Entity:despawn() end
 ---Makes it follow another entity.
 ---@param parent Entity
 ---@param offset? Point In the parent's frame. Default: where it is now.
-function Entity:attach(parent, offset) end
+---@param options? {despawn?: boolean} With `despawn`, it despawns with its parent.
+function Entity:attach(parent, offset, options) end
 
 function Entity:detach() end
 
@@ -439,8 +440,9 @@ function world.query(fields) end
 ---@param position Point
 ---@param radius number
 ---@param mask? Layers
+---@param tick? integer Moving bodies are where they were then.
 ---@return Entity[]
-function world.overlap(position, radius, mask) end
+function world.overlap(position, radius, mask, tick) end
 
 ---The corners of a way round solid static colliders, the last being `to`; nil if there is none.
 ---@param from Point

@@ -135,6 +135,12 @@ void require_can_hide(const Field& field, const Game& game) {
       R"(can hide nothing, since "prediction": "world" gives clients the whole match; use "own")");
 }
 
+const std::string& read_label(const Field& field) {
+  constexpr std::size_t kMaxBytes = 256;
+  if (field.name().size() > kMaxBytes) field.fail("is longer than the limit of 256 bytes");
+  return field.name();
+}
+
 void read_vars(const Field& field, Value& vars) {
   for (const Member& member : field.object()) vars.set(member.key, member.value);
 }

@@ -50,6 +50,8 @@ Visibility read_visibility(const Field& field, const Game& game);
 /// Fails if the game gives its clients everything, so that what the field hides would not be
 /// hidden.
 void require_can_hide(const Field& field, const Game& game);
+/// A bot's or a team's name. Every client is sent it whenever anything about any player changes.
+const std::string& read_label(const Field& field);
 /// Merges an object's members over `vars`.
 void read_vars(const Field& field, Value& vars);
 

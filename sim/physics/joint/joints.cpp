@@ -112,13 +112,15 @@ bool Joints::share_joint(Slot a, Slot b) const {
                      [&](const Joint* joint) { return joint->other(a) == b; });
 }
 
-void Joints::prepare(Bodies& bodies, SolverBodies& solver, const Tuning& tuning) {
+void Joints::prepare(Bodies& bodies, const Attachments& attachments, SolverBodies& solver,
+                     const Tuning& tuning) {
   solvers_.clear();
   if (joints_.empty()) return;
   awake_.clear();
   for (const Slot slot : bodies.awake) {
     if (!bodies.sims[slot].dynamic()) continue;
     for (Joint* joint : of(slot)) {
+      if (attachments.connects(bodies, joint->a, joint->b)) continue;
       if (joint->a != joint->b) awake_.push_back(joint);
       if (is_driven(*joint)) bodies.motion[slot].still_steps = 0;
     }

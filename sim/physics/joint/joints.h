@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/physics/body/attachments.h"
 #include "sim/physics/joint/joint_solver.h"
 #include "sim/state/image_tree.h"
 #include "sim/state/node_pool.h"
@@ -45,7 +46,9 @@ class Joints {
   }
 
   /// Adds to the solver the bodies of each joint that has an awake dynamic side, in joint id order.
-  void prepare(Bodies& bodies, SolverBodies& solver, const Tuning& tuning);
+  /// One between bodies that hang together rests, or it would push a parent away from its child.
+  void prepare(Bodies& bodies, const Attachments& attachments, SolverBodies& solver,
+               const Tuning& tuning);
   // Each of these is called once a substep, and changes velocities only by `SolverBodies::apply`.
   void warm_start(SolverBodies& solver);
   void solve_biased(SolverBodies& solver);

@@ -87,10 +87,10 @@ void Solver::integrate_velocities(float dt, bool carry_impulses) {
   }
 }
 
-void Solver::solve(Bodies& all, Joints& joints, RestitutionSolver& restitution,
-                   const Tuning& tuning, PhysicsBudget& budget) {
+void Solver::solve(Bodies& all, Joints& joints, const Attachments& attachments,
+                   RestitutionSolver& restitution, const Tuning& tuning, PhysicsBudget& budget) {
   stiffener_.stiffen(constraints, pairs, bodies, tuning);
-  joints.prepare(all, bodies, tuning);
+  joints.prepare(all, attachments, bodies, tuning);
   if (bodies.slots.size() == 1) return;
 
   budget.charge(Work::kJoints, static_cast<std::int64_t>(joints.awake_count()) *

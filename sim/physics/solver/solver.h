@@ -25,8 +25,8 @@ class Solver {
 
   void reset(Bodies& all);
   /// Leaves the results in `bodies` and `constraints`.
-  void solve(Bodies& all, Joints& joints, RestitutionSolver& restitution, const Tuning& tuning,
-             PhysicsBudget& budget);
+  void solve(Bodies& all, Joints& joints, const Attachments& attachments,
+             RestitutionSolver& restitution, const Tuning& tuning, PhysicsBudget& budget);
   /// Gives the dynamic bodies their new velocities and sweeps.
   void write_back(Bodies& all, BroadPhase& broad_phase, const Tuning& tuning) const;
 

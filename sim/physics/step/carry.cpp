@@ -22,11 +22,28 @@ Destination destination_of(const PhysicsState& state, Slot slot) {
   return {placement_of(state.bodies, *attachment, parent.placement), parent.turn};
 }
 
+/// Where a dynamic root will go is not known before the solver has run. What it carries keeps the
+/// last step's velocity, and looks so short a way ahead that it cannot reach through a wall that
+/// is about to stop the root.
+void coast(PhysicsState& state, Slot slot) {
+  constexpr float kReachMeters = 0.1F;
+  BodyMotion& motion = state.bodies.motion[slot];
+  const float reach = kReachMeters * state.tuning.meter;
+  if (const float way = length(motion.translation); way > reach) motion.translation *= reach / way;
+  state.fit(slot);
+}
+
 }  // namespace
 
-void carry_attached(PhysicsState& state) {
+void carry_attached(PhysicsState& state, bool solved) {
   const Tuning& tuning = state.tuning;
   for (const auto& [entity, attachment] : state.attachments) {
+    state.budget.spend(Work::kMotion, price::kAwakePiece * state.serials(attachment.child).count);
+    const Slot root = state.attachments.root_of(state.bodies, attachment.child);
+    if (!solved && state.bodies.sims[root].dynamic()) {
+      coast(state, attachment.child);
+      continue;
+    }
     const auto [placement, turn] = destination_of(state, attachment.child);
     BodyMotion& motion = state.bodies.motion[attachment.child];
     motion.translation = bounded(placement.position, 2 * tuning.world_edge) - motion.centre;
@@ -34,7 +51,6 @@ void carry_attached(PhysicsState& state) {
     motion.velocity = bounded(motion.translation / tuning.dt, tuning.max_speed) + Vec2{};
     motion.angular_velocity = bounded(turn / tuning.dt, tuning.max_angular_speed);
     motion.still_steps = 0;  // it never sleeps, since its parent may wake at any point of a step
-    state.budget.spend(Work::kMotion, price::kAwakePiece * state.serials(attachment.child).count);
     state.fit(attachment.child);
   }
 }

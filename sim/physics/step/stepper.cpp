@@ -99,9 +99,9 @@ void Stepper::step(int index) {
   state_.paths.start(state_.broad_phase.has_sensors());
   predict_sweeps(0);
   const std::size_t predicted = state_.bodies.awake.size();
-  carry_attached(state_);
+  carry_attached(state_, /*solved=*/false);
   characters_.move_all(index == 0);
-  carry_attached(state_);
+  carry_attached(state_, /*solved=*/false);
   wake_around_attached(state_);
   predict_sweeps(predicted);
   if (slices_.begin()) {
@@ -109,7 +109,7 @@ void Stepper::step(int index) {
   }
   solve();
   slices_.rejoin();
-  carry_attached(state_);
+  carry_attached(state_, /*solved=*/true);
 
   state_.paths.finish(state_.bodies, state_.broad_phase, state_.budget);
   state_.update_pairs();
@@ -129,7 +129,8 @@ void Stepper::step(int index) {
 void Stepper::solve() {
   find_contacts();
   characters_.apply_weight(solver_.bodies);
-  solver_.solve(state_.bodies, state_.joints, restitution_solver_, state_.tuning, state_.budget);
+  solver_.solve(state_.bodies, state_.joints, state_.attachments, restitution_solver_,
+                state_.tuning, state_.budget);
   state_.joints.finish();
   state_.budget.check();
   narrow_phase_.finish();

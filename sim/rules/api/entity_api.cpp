@@ -255,13 +255,20 @@ int entity_attach(Call& call) {
   const Entity* child = living_self(call);
   const Entity* parent = living(call, call.id(2, Kind::kEntity));
   const auto offset = call.has_arg(3) ? std::optional(call.bounded_vector(3)) : std::nullopt;
+  constexpr std::string_view kOptions[] = {"despawn"};
+  const Value given = call.has_arg(4) ? to_value(call, 4) : Value::Object{};
+  const Field options(given, "options");
+  options.allow_only(kOptions);
+  const bool despawns = options.find("despawn") && options.required("despawn").boolean();
   call.charge(cost::kSpawn);
   if (child == nullptr) return 0;
-  if (parent == nullptr) return world.detach(*child), 0;  // as if it had despawned just afterwards
+  // It is as if the parent had despawned just afterwards.
+  if (parent == nullptr) return despawns ? world.despawn(*child) : world.detach(*child), 0;
   if (const auto error = world.attach_error(*child, *parent)) {
     throw ApiError("cannot attach: " + *error);
   }
   world.attach(*child, *parent, offset);
+  world.edit(*child).despawns_with_parent = despawns;
   return 0;
 }
 

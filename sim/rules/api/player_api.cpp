@@ -77,13 +77,6 @@ int get_seen(Call& call, Handle self) {
   return call.push(call.world().tick() - lag);
 }
 
-/// Every client is sent these, whenever anything about any player changes.
-const std::string& read_label(const Field& field) {
-  constexpr std::size_t kMaxBytes = 256;
-  if (field.name().size() > kMaxBytes) field.fail("is longer than the limit of 256 bytes");
-  return field.name();
-}
-
 int get_team(Call& call, Handle self) {
   const std::optional<std::string>& team = call.player(self.id()).team;
   return team ? call.push(*team) : call.push_nil();
@@ -214,7 +207,7 @@ int add_bot(Call& call) {
 
   if (const auto error = world.add_bot_error()) throw ApiError("cannot add a bot: " + *error);
   const Player& bot = world.add_bot(std::move(name), vars, machine, yields);
-  world.edit(bot).team = std::move(team);
+  if (team) world.edit(bot).team = std::move(team);
   return call.push(Kind::kPlayer, bot.id);
 }
 

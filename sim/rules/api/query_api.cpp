@@ -24,6 +24,22 @@ EntityId shooter(const Call& call) {
   return player != nullptr ? player->entity : 0;
 }
 
+void add_with_children(const Call& call, const Entity& entity, std::vector<EntityId>& ids) {
+  call.charge(cost::kValue);
+  ids.push_back(entity.id);
+  for (const EntityId child : call.world().physics().children(entity.body)) {
+    add_with_children(call, *call.world().entity(child), ids);
+  }
+}
+
+/// The shooter, and all that is attached to it or that it is attached to.
+void add_shooter(const Call& call, std::vector<EntityId>& ids) {
+  const Entity* root = call.world().entity(shooter(call));
+  if (root == nullptr || !root->alive()) return;
+  while (root->parent != 0) root = call.world().entity(root->parent);
+  add_with_children(call, *root, ids);
+}
+
 /// A QueryScope, and the lists that it refers to.
 class Scope {
  public:
@@ -31,7 +47,7 @@ class Scope {
       : mask_(mask), except_(std::move(except)) {
     const World& world = call.world();
     call.charge(cost::kQuery);
-    if (tick) except_.push_back(shooter(call));
+    if (tick) add_shooter(call, except_);
     std::sort(except_.begin(), except_.end());
     const Tick age = tick ? world.tick() - std::clamp<Tick>(*tick, 0, world.tick()) : 0;
     if (age == 0 || world.history().empty()) return;
@@ -47,7 +63,13 @@ class Scope {
   std::optional<std::vector<PosedBody>> past_;
 };
 
-LayerBits mask_argument(const Call& call) { return call.has_arg(3) ? call.layers(3) : kAllLayers; }
+/// From a mask and a tick, which follow two other arguments.
+Scope scope_of_arguments(const Call& call) {
+  return {call,
+          call.has_arg(3) ? call.layers(3) : kAllLayers,
+          call.has_arg(4) ? std::optional(call.integer(4)) : std::nullopt,
+          {}};
+}
 
 std::vector<EntityId> read_except(const Field& field) {
   if (const auto* one = field.value().as<EntityRef>()) return {one->id};
@@ -129,9 +151,7 @@ int push_found(const Call& call, const std::vector<EntityId>& ids) {
 int world_raycast(Call& call) {
   const Vec2 from = call.bounded_vector(1);
   const Vec2 to = call.bounded_vector(2);
-  const LayerBits mask = mask_argument(call);
-  const Scope scope(call, mask, call.has_arg(4) ? std::optional(call.integer(4)) : std::nullopt,
-                    {});
+  const Scope scope = scope_of_arguments(call);
   return push_hit(call, call.world().physics().raycast(from, to, scope.get()));
 }
 
@@ -139,9 +159,8 @@ int world_overlap(Call& call) {
   const Vec2 centre = call.bounded_vector(1);
   const float radius = call.real(2);
   if (radius < 0) call.expected(2, "a radius of 0 or more");
-  const LayerBits mask = mask_argument(call);
-  call.charge(cost::kQuery);
-  return push_found(call, call.world().physics().overlap(centre, radius, mask));
+  const Scope scope = scope_of_arguments(call);
+  return push_found(call, call.world().physics().overlap(centre, radius, scope.get()));
 }
 
 int world_cast(Call& call) {

@@ -74,6 +74,7 @@ struct Entity {
   Tick expires = kNever;  // on `World::clock`
   std::uint32_t teleports = 0;
   EntityId parent = 0;  // to which it is attached
+  bool despawns_with_parent = false;
   Visibility visible_to = Visibility::kAll;
 
   // The fields below are not saved or hashed. A restore sets both stamps to the restored tick.

@@ -90,6 +90,11 @@ TEST(Attachments, WritesToAPoseShowAtOnce) {
   EXPECT_EQ(after("b:despawn() a.position = vec(9, 9) return {c.position, c.parent == nil}"),
             "[[3,0],true]");
   EXPECT_EQ(after("a.mirrored = true return {c.position, c.mirrored}"), "[[-3,0],true]");
+  EXPECT_EQ(
+      after("c:detach() a.mirrored = true c:attach(a, vec(2, 0)) return {c.position, c.mirrored}"),
+      "[[-2,0],true]");
+  EXPECT_EQ(after("b:attach(a, nil, {despawn = true}) a:despawn() return {b.alive, c.alive}"),
+            "[false,true]");
   EXPECT_THAT(after("a:attach(c)"), testing::HasSubstr("by one that it carries"));
   EXPECT_THAT(after("a:attach(a)"), testing::HasSubstr("carried by itself"));
   EXPECT_THAT(after("for _ = 1, 15 do local n = world.spawn() a:attach(n) a = n end"),
@@ -119,6 +124,46 @@ TEST(Attachments, ASensorMeetsWhatItCrossesAndNothingBeyond) {
       "enter": "self:attach(world.find('runner'), vec(0, 3))",
       "rules": [{"on": "collision_begin", "do": "world.emit(other.name)"}]}}])x");
   EXPECT_THAT(play.until(10).said(), testing::ElementsAre("2 passed"));
+}
+
+TEST(Attachments, AQueryOfThePastLeavesOutAllThatHangsOnTheShooter) {
+  Play play(R"x("rewind": 0.3, "entities": [
+    {"name": "target", "position": [9, 0], "colliders": [{"circle": 0.5}]},
+    {"name": "hero", "body": "kinematic", "velocity": [-5, 0], "colliders": [{"circle": 0.5}]},
+    {"body": "kinematic", "colliders": [{"circle": 0.2}], "machine": {"enter": "self:attach(world.find('hero'))"}},
+    {"body": "kinematic", "machine": {"enter": "self:attach(world.find('hero'))", "rules": [{"after": 0.5, "do": [
+      "world.emit(world.raycast(self.position, vec(20, 0), nil, tick - 12).entity.name)",
+      "world.emit(#world.overlap(self.position, 2, nil, tick - 12))"]}]}}])x");
+  EXPECT_THAT(play.until(30).said(), testing::ElementsAre("30 target", "30 0"));
+}
+
+TEST(Attachments, AChildPushesNothingBehindTheWallThatStopsItsParent) {
+  for (const int speed : {10, 30, 120}) {
+    Play play(R"x("entities": [{"position": [3, 0], "colliders": [{"box": [0.2, 9]}]},
+      {"name": "box", "body": "dynamic", "position": [3.65, 0], "colliders": [{"box": [1, 1]}]},
+      {"colliders": [{"circle": 0.5}], "machine": {"enter": "self:attach(world.find('ball'))"}},
+      {"name": "ball", "body": "dynamic", "colliders": [{"circle": 0.5}], "velocity": [)x" +
+              std::to_string(speed) + ", 0]}]");
+    EXPECT_EQ(pose_of(play.until(60), "box").position, (Vec2{3.65F, 0})) << speed;
+  }
+}
+
+TEST(Attachments, TheTrayOfABlockedCartIsNoBelt) {
+  Play play(R"x("gravity": [0, -10], "entities": [
+    {"position": [0, -1], "colliders": [{"box": [60, 1]}]}, {"position": [1, 0], "colliders": [{"box": [1, 1]}]},
+    {"name": "cart", "body": "dynamic", "fixed_rotation": true, "colliders": [{"box": [1, 1]}],
+     "machine": {"rules": [{"do": "self.velocity = vec(2, 0)"}]}},
+    {"position": [0, 1], "colliders": [{"box": [4, 0.2]}], "machine": {"enter": "self:attach(world.find('cart'))"}},
+    {"name": "cup", "body": "dynamic", "position": [0, 1.3], "colliders": [{"box": [0.4, 0.4]}]}])x");
+  EXPECT_NEAR(pose_of(play.until(180), "cup").position.x, 0, 0.02);
+}
+
+TEST(Attachments, AJointToTheParentRests) {
+  Play play(R"x("entities": [{"name": "a", "body": "dynamic", "colliders": [{"box": [1, 1]}]},
+    {"name": "b", "body": "dynamic", "position": [2, 0], "colliders": [{"box": [1, 1]}]}],
+    "joints": [{"type": "distance", "a": "a", "b": "b"}])x");
+  play.run("world.get(2):attach(world.get(1), vec(1, 0))");
+  EXPECT_EQ(pose_of(play.until(60), "a").position, Vec2{});
 }
 
 TEST(Attachments, ATrayCarriesWhatHasFallenAsleepOnIt) {

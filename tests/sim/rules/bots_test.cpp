@@ -93,6 +93,19 @@ TEST(Bots, StandInsFillSeatsAndHandThemOverWithTheirTeam) {
   EXPECT_EQ(play.value_of("world.players()[3].id"), std::to_string(kFirstBotId + 2));
 }
 
+TEST(Bots, APressThatAnotherBotMakesCountsInTheSameTick) {
+  Play play(arena(R"("max": 2, "bots": {"machine": "brain"})", R"x("rules": [{"after": 0.05,
+    "if": "player.seat == 2", "do": "world.players()[1].input.fire = true"}])x"));
+  EXPECT_THAT(play.until(9).said(), ElementsAre("4 +Bot 1"));
+}
+
+TEST(Teams, AreDealtBySeatBeforeAnEntityStarts) {
+  Play play(R"x("players": {"prefab": "hero", "teams": ["red", "blue"]},
+    "prefabs": {"hero": {"machine": {"enter": "world.emit(self.owner.team)"}}})x");
+  play.step({Play::join(1), Play::join(2)}).run("world.add_bot() world.add_bot{team = 'own'}");
+  EXPECT_THAT(play.said(), ElementsAre("1 red", "1 blue", "2 red", "2 own"));
+}
+
 TEST(Bots, AYieldingBotLeavesOnlyAFullMatch) {
   Play play(arena(R"("max": 2)"));
   play.run("world.add_bot{yields = true, team = '!'}").step({Play::join(1)});

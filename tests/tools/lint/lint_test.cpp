@@ -255,6 +255,12 @@ TEST(Lint, StopsAtItsLimit) {
                        "g.json: stopped at the limit of 1000 warnings"));
 }
 
+TEST(Lint, WarnsOfARuleThatABotNeverHears) {
+  EXPECT_THAT(warnings_for(R"("players": {"bots": {"machine": "brain"}},
+    "machines": {"brain": {"rules": [{"on": "collision_end"}, {"on": "join"}]}})"),
+              EndsWith("rules[1].on: a bot's machine hears only signals and collisions"));
+}
+
 TEST(Lint, WarnsOfWhatAPredictedRuleReadsAndAClientLacks) {
   const auto warnings = [](const std::string& level, const std::string& lua) {
     return warnings_for(R"("prediction": ")" + level +
