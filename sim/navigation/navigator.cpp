@@ -54,7 +54,8 @@ void Navigator::set_ledger(const Ledger& ledger) {
 }
 
 bool Navigator::is_low_on_credit() const {
-  return commons_.ledger.debt(commons_.payer.now) > commons_.credit() / 2;
+  return commons_.has_built_enough() ||
+         commons_.ledger.debt(commons_.payer.now) > commons_.credit() / 2;
 }
 
 std::uint64_t Navigator::max_bytes() const {
@@ -93,7 +94,18 @@ Navigator::Path Navigator::approach(const Query& query, float enough) {
   if (path.complete) return path;
   Roadmap& roadmap = begin(query);
   const std::optional<Point> start = roadmap.standing_place(widen(query.from));
-  if (!start) return path;
+  if (!start) {
+    // Nothing pushes a kinematic body out of a wall, so it must walk out.
+    const Obstacle::Separation wall = roadmap.covers(widen(query.from))
+                                          ? roadmap.nearest_obstacle(widen(query.from))
+                                          : Obstacle::Separation{};
+    Query outside = query;
+    outside.from += narrow(wall.normal * (roadmap.profile().radius - wall.distance));
+    roadmap.charge();
+    if (wall.distance < 0) path = find_path(outside);
+    if (path.complete) path.corners.insert(path.corners.begin(), outside.from);
+    return path;
+  }
   Query nearer = query;
   nearer.to = narrow(Search(roadmap, {*start}, {widen(query.to)}).find_approach(enough));
   roadmap.charge();

@@ -28,6 +28,7 @@ class Navigator {
   ObstacleIndex& obstacles() { return commons_.obstacles; }
   const Ledger& ledger() const { return commons_.ledger; }
   void set_ledger(const Ledger& ledger);
+  void begin_tick() { commons_.built_in_tick = 0; }
   /// Call before a query.
   void set_payer(const Payer& payer) { commons_.payer = payer; }
   /// Whether so much has been built lately that work which can wait should.

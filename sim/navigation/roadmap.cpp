@@ -143,10 +143,11 @@ void Roadmap::first_visit(Cell& cell) {
   if (cell.paid_stamp != commons_.ledger_stamp && !commons_.ledger.has(cell.entry)) {
     const Payer& payer = commons_.payer;
     const std::int64_t credit = commons_.credit() / 4 * payer.kind;
-    if (payer.kind == Payer::kGoal && commons_.ledger.debt(payer.now) + cell.price > credit) {
+    const bool covered = commons_.ledger.debt(payer.now) + cell.price <= credit;
+    if (payer.kind == Payer::kGoal && (!covered || commons_.has_built_enough()))
       throw OutOfCredit();
-    }
     commons_.ledger.pay(cell.entry, cell.price, credit, payer.now, *payer.budget);
+    commons_.built_in_tick += cell.price;
   }
   cell.paid_stamp = commons_.ledger_stamp;
   cell.visit_stamp = visit_stamp_;

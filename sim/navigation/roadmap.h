@@ -33,9 +33,13 @@ struct Commons {
     return 200'000'000 + 6000 * static_cast<std::int64_t>(obstacles.size());
   }
 
+  /// Goals spread what they build over several ticks.
+  bool has_built_enough() const { return built_in_tick >= 2'000'000; }
+
   ObstacleIndex obstacles;
   Ledger ledger;
   Payer payer;
+  std::int64_t built_in_tick = 0;  // by the ledger
   std::uint64_t ledger_stamp = 1;  // it changes when the ledger may have lost a cell
   std::uint64_t cached_bytes = 0;
 };

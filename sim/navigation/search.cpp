@@ -6,6 +6,7 @@ namespace {
 /// Overestimating what is left spares most of the ways that are nearly as good.
 constexpr float kGreed = 1.02F;
 constexpr int kStepsPerFlood = 8;
+constexpr int kLongSearchSteps = 1024;  // after which the flood keeps pace
 constexpr int kMaxApproachSteps = 8192;
 constexpr std::size_t kUsualSteps = 2048;
 constexpr float kPassed = -1;
@@ -108,7 +109,8 @@ Way Search::find_way() {
   }
   for (int count = 1; next(arrival) && arrival.estimate < best.cost; ++count) {
     if (arrival.cell == &goal_cell) finish(arrival, arrival.entry, arrival.cost);
-    if (count % kStepsPerFlood == 0 && best.cell == nullptr && goal_is_cut_off()) break;
+    const bool floods = count % kStepsPerFlood == 0 || count > kLongSearchSteps;
+    if (floods && best.cell == nullptr && goal_is_cut_off()) break;
     expand(arrival);
   }
   if (best.cell == nullptr) return {};

@@ -272,11 +272,16 @@ float Steering::braking_limit(float distance, float final_speed) const {
 /// The velocity along the route, as if it were alone.
 Vec2 Steering::cruise() const {
   const std::vector<Vec2>& corners = route_.corners;
-  const Vec2 offset = corners.back() - agent_.position;
-  const Vec2 direction = normalized(offset);
+  Vec2 offset = corners.back() - agent_.position;
   float distance = length(offset);
-  float speed =
-      std::min(s_.speed, (distance + (corners.size() > 1 ? agent_.radius / 4 : 0)) / s_.dt);
+  // A stride that reaches the corner goes on round it if it can, and else ends on it.
+  if (const float beyond = s_.speed * s_.dt - distance; beyond > 0 && corners.size() > 1) {
+    const Vec2 leg = corners[corners.size() - 2] - corners.back();
+    const Vec2 aim = corners.back() + normalized(leg) * std::min(beyond, length(leg));
+    if (s_.may_look && navigator_.is_clear(agent_.way_to(aim), 1)) offset = aim - agent_.position;
+  }
+  const Vec2 direction = normalized(offset);
+  float speed = std::min(s_.speed, length(offset) / s_.dt);
   // It presses on for the last hair's breadth, so that the two do touch.
   const float short_by = s_.contact * 0.99F;
   if (s_.contact > 0)
@@ -285,14 +290,19 @@ Vec2 Steering::cruise() const {
   if (s_.acceleration) {
     // A change of velocity of this much carries it a quarter of its radius off course.
     const float swerve = std::sqrt(*s_.acceleration * (agent_.radius + s_.precision) / 2);
+    Vec2 last_direction = direction;
+    float turn = 0;
     for (std::size_t i = corners.size() - 1; braking_limit(distance - short_by, 0) < speed; --i) {
       if (i == 0) {
         speed = braking_limit(distance - short_by, 0);
         break;
       }
       const Vec2 leg = corners[i - 1] - corners[i];
-      const float turn = length(normalized(leg) - direction);
+      turn += length(normalized(leg) - last_direction);
       if (turn * speed > swerve) speed = std::min(speed, braking_limit(distance, swerve / turn));
+      // Corners that come close together add up, whichever way they turn.
+      turn *= std::max(0.F, 1 - length(leg) / (8 * agent_.radius + s_.precision));
+      last_direction = normalized(leg);
       distance += length(leg);
     }
   }

@@ -68,7 +68,9 @@ void Navigation::note(EntityId entity, bool reshaped) {
 
 void Navigation::begin_tick(const World& world) {
   steering_units_ = 0;
-  if (cache_ && cache_->touched.size() > kMaxTouched) cache_->catch_up(world);
+  if (!cache_) return;
+  cache_->navigator.begin_tick();
+  if (cache_->touched.size() > kMaxTouched) cache_->catch_up(world);
 }
 
 nav::Navigator& Navigation::navigator(World& world, bool for_goal) {

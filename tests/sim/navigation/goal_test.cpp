@@ -1,6 +1,7 @@
 // `controller.goal`.
 
 #include "tests/sim/play.h"
+#include "tools/bench/navigation/maps.h"
 
 namespace tickbox {
 namespace {
@@ -63,6 +64,57 @@ TEST(Goal, EveryKindOfBodyGoesThroughADoorAndStops) {
   }
 }
 
+std::string json_of(Vec2 v) { return '[' + std::to_string(v.x) + ',' + std::to_string(v.y) + ']'; }
+
+/// Draws a map, a body, a speed and a tick rate from the seed.
+void expect_to_cross_a_map(unsigned seed) {
+  std::mt19937 random(seed);
+  const auto one_of = [&](auto... options) {
+    return std::array{options...}[random() % sizeof...(options)];
+  };
+  const bench::TileMap map(one_of("rooms", "scatter30", "caves", "maze"), 16, seed);
+  const std::vector<Vec2> free = map.regions().at(0);
+  const Vec2 goal = free[random() % free.size()];
+  const int rate = one_of(10, 20, 60, 144);
+  const int speed = one_of(3, 8, 25);
+  std::string members =
+      R"("tick_rate": )" + std::to_string(rate) + R"(, "entities": [{"name": "a", )";
+  members += one_of(kCircleCharacter, R"("body": "character", "colliders": [{"circle": 0.49}])",
+                    R"("body": "character", "colliders": [{"circle": 0.05}])",
+                    R"("body": "character", "colliders": [{"box": [0.9, 0.7]}])",
+                    R"("body": "dynamic", "colliders": [{"circle": 0.48}])",
+                    R"("body": "kinematic", "colliders": [{"circle": 0.45}])");
+  members += R"(, "controller": {"type": "top_down", "speed": )" + std::to_string(speed);
+  members += one_of("", "", R"(, "acceleration": 20)", R"(, "acceleration": 200)");
+  members += R"(}, "position": )" + json_of(free[random() % free.size()]) + '}';
+  SCOPED_TRACE(std::to_string(seed) + ": " + members);
+  for (const Aabb& box : map.boxes()) {
+    members += R"(, {"position": )" + json_of((box.low + box.high) / 2) +
+               R"(, "colliders": [{"box": )" + json_of(box.high - box.low) + "}]}";
+  }
+  Play play(members + ']', kGoalScript);
+  play.run("world.find('a').controller.goal = vec(" + std::to_string(goal.x) + ", " +
+           std::to_string(goal.y) + ')');
+
+  // Twice the time at full speed, and some for each corner.
+  const Route& route = *play.simulation.world().find("a")->control->route;
+  float seconds = 2;
+  Vec2 at = goal;
+  for (const Vec2 corner : route.corners) {
+    seconds += 2 * length(std::exchange(at, corner) - corner) / static_cast<float>(speed) + 0.5F;
+  }
+  seconds += 2 * length(at - place_of(play, "a")) / static_cast<float>(speed);
+  while (route.status == Route::Status::kMoving &&
+         static_cast<float>(play.simulation.tick()) < seconds * static_cast<float>(rate)) {
+    play.step();
+  }
+  expect_at_rest(play, "a", goal);
+}
+
+TEST(Goal, CrossesAMapAtAnySpeedAndTickRate) {
+  for (unsigned seed = 1; seed <= 60; ++seed) expect_to_cross_a_map(seed);
+}
+
 TEST(Goal, IsReadAndWrittenAsAPointAnEntityOrNil) {
   expect_results(
       {{"local c = guard('a', -5, 0).controller return {c.goal == nil, c.status == nil, c.path == "
@@ -122,6 +174,11 @@ TEST(Goal, ComesBackWhenItIsThrownOffItsWayOrItsPlace) {
   expect_at_rest(play.until(400), "a", {3, 7});
   play.run("world.find('a').position = vec(-3, 7)").until(680);
   expect_at_rest(play, "a", {3, 7});
+}
+
+TEST(Goal, AKinematicBodyWalksOutOfAWall) {
+  Play play(yards(1, 1, R"("body": "kinematic", "colliders": [{"circle": 0.4}])"), kGoalScript);
+  expect_at_rest(play.run("guard('a', -0.3, 5, vec(3, 5))").until(200), "a", {3, 5});
 }
 
 TEST(Goal, ChasesAnEntityUntilTheyTouch) {

@@ -190,6 +190,23 @@ TEST(Navigator, AGoalWaitsForCreditAndTakesNoneOfTheBuildingFromTheBudget) {
   EXPECT_FALSE(scene.path({4, 4}, {60, 60}, 0.4F).empty());
 }
 
+TEST(Navigator, AGoalBuildsALargeMapOverSeveralTicks) {
+  Scene scene;
+  add_map(scene, {"scatter10", 128, 1});
+  int waits = 0;
+  for (Tick tick = 0; tick < 20 && tick == waits; ++tick) {
+    scene.navigator.begin_tick();
+    scene.navigator.set_payer({&scene.budget, tick, Payer::kGoal});
+    try {
+      EXPECT_TRUE(scene.path({-5, -5}, {64.5F, 64.5F}, 0.4F).empty());
+    } catch (const OutOfCredit&) {
+      ++waits;
+    }
+  }
+  EXPECT_GT(waits, 0);
+  EXPECT_LT(waits, 20);
+}
+
 TEST(Navigator, ADiscThatDwarfsTheObstaclesGoesRoundThemAll) {
   Scene scene;
   add_map(scene, {"scatter20", 96, 1});
