@@ -18,8 +18,8 @@
 #include "sim/rules/rule_observer.h"
 #include "sim/state/bad_save.h"
 #include "sim/state/difference.h"
-#include "sim/world/budget.h"
-#include "sim/world/message_cost.h"
+#include "sim/world/limits/budget.h"
+#include "sim/world/limits/message_cost.h"
 #include "sim/world/world.h"
 
 namespace tickbox {

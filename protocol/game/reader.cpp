@@ -12,7 +12,7 @@
 #include "sim/model/reading/field_table.h"
 #include "sim/simulation.h"
 #include "sim/state/value_summary.h"
-#include "sim/world/world_limits.h"
+#include "sim/world/limits/world_limits.h"
 
 namespace tickbox {
 namespace {

@@ -6,7 +6,7 @@
 #include "sim/model/reading/field_table.h"
 #include "sim/model/reading/read_joint.h"
 #include "sim/state/archive.h"
-#include "sim/world/world_limits.h"
+#include "sim/world/limits/world_limits.h"
 
 namespace tickbox {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/rules/compiled_machine.h"
 
-#include "sim/world/duration.h"
+#include "sim/world/queues/duration.h"
 
 namespace tickbox {
 namespace {

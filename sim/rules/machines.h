@@ -6,7 +6,7 @@
 #include "sim/rules/compiled_machine.h"
 #include "sim/rules/message_budget.h"
 #include "sim/rules/scripts.h"
-#include "sim/world/timer_queue.h"
+#include "sim/world/queues/timer_queue.h"
 
 namespace tickbox {
 

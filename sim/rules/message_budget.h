@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/state/node_pool.h"
-#include "sim/world/message_cost.h"
+#include "sim/world/limits/message_cost.h"
 #include "sim/world/world.h"
 
 namespace tickbox {

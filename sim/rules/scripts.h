@@ -9,7 +9,7 @@
 #include "sim/model/log_line.h"
 #include "sim/model/script_error.h"
 #include "sim/rules/rule_observer.h"
-#include "sim/world/budget.h"
+#include "sim/world/limits/budget.h"
 #include "sim/world/trigger_context.h"
 #include "sim/world/world.h"
 

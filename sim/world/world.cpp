@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/world/duration.h"
+#include "sim/world/queues/duration.h"
 
 namespace tickbox {
 

@@ -19,14 +19,14 @@
 #include "sim/world/entity/images.h"
 #include "sim/world/entity/listed_ids.h"
 #include "sim/world/entity/pose_history.h"
+#include "sim/world/limits/world_limits.h"
 #include "sim/world/match.h"
 #include "sim/world/navigation.h"
 #include "sim/world/player_table.h"
-#include "sim/world/signal_queue.h"
+#include "sim/world/queues/signal_queue.h"
+#include "sim/world/queues/timer_queue.h"
 #include "sim/world/tile_changes.h"
-#include "sim/world/timer_queue.h"
 #include "sim/world/trigger_context.h"
-#include "sim/world/world_limits.h"
 
 namespace tickbox {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "sim/model/limit_exceeded.h"
-#include "sim/world/budget.h"
+#include "sim/world/limits/budget.h"
 #include "sim/world/world.h"
 
 namespace tickbox {

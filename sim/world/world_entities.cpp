@@ -4,10 +4,10 @@
 #include "sim/model/limit_exceeded.h"
 #include "sim/model/reading/field.h"
 #include "sim/model/reading/read_entity.h"
-#include "sim/world/budget.h"
-#include "sim/world/duration.h"
+#include "sim/world/limits/budget.h"
+#include "sim/world/limits/world_limits.h"
+#include "sim/world/queues/duration.h"
 #include "sim/world/world.h"
-#include "sim/world/world_limits.h"
 
 namespace tickbox {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/world/limits/world_limits.h"
 #include "sim/world/state_walks.h"
 #include "sim/world/world.h"
-#include "sim/world/world_limits.h"
 
 namespace tickbox {
 namespace {

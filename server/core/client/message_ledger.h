@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/core/client/seat.h"
-#include "sim/world/message_cost.h"
+#include "sim/world/limits/message_cost.h"
 #include "sim/world/world.h"
 
 namespace tickbox {

@@ -7,7 +7,7 @@
 #include "sim/rules/lua/member_index.h"
 #include "sim/rules/lua/script_log.h"
 #include "sim/rules/lua/vars_views.h"
-#include "sim/world/budget.h"
+#include "sim/world/limits/budget.h"
 #include "sim/world/trigger_context.h"
 #include "sim/world/world.h"
 

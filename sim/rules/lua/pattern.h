@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/world/budget.h"
+#include "sim/world/limits/budget.h"
 
 namespace tickbox::lua {
 

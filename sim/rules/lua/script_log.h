@@ -8,7 +8,7 @@
 
 #include "sim/model/log_line.h"
 #include "sim/rules/lua/source_map.h"
-#include "sim/world/budget.h"
+#include "sim/world/limits/budget.h"
 
 namespace tickbox::lua {
 

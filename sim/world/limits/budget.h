@@ -4,7 +4,7 @@
 #include <string>
 
 #include "sim/model/limit_exceeded.h"
-#include "sim/world/world_limits.h"
+#include "sim/world/limits/world_limits.h"
 
 namespace tickbox {
 

@@ -1,4 +1,4 @@
-#include "sim/world/timer_queue.h"
+#include "sim/world/queues/timer_queue.h"
 
 #include "sim/state/copy_list.h"
 

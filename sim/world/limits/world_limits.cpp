@@ -1,4 +1,4 @@
-#include "sim/world/world_limits.h"
+#include "sim/world/limits/world_limits.h"
 
 #include <algorithm>
 #include <vector>

@@ -1,7 +1,7 @@
-#include "sim/world/signal_queue.h"
+#include "sim/world/queues/signal_queue.h"
 
 #include "sim/state/value_walk.h"
-#include "sim/world/world_limits.h"
+#include "sim/world/limits/world_limits.h"
 
 namespace tickbox {
 namespace {
