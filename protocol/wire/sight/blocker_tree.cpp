@@ -68,11 +68,27 @@ void BlockerTree::rebuild(const World& world, std::span<const Entity* const> ent
       blockers_.push_back({grown(box, 2 * skin), pose, &piece, entity->id});
     }
   }
+  batches_.assign((blockers_.size() + 3) / 4, {});
   if (!blockers_.empty()) build(0, static_cast<std::uint32_t>(blockers_.size()));
 }
 
+Aabb BlockerTree::build_leaf(std::uint32_t first, std::uint32_t last) {
+  Aabb whole = blockers_[first].box;
+  for (std::uint32_t i = first; i < last; ++i) {
+    const Aabb& box = blockers_[i].box;
+    Batch& batch = batches_[i / 4];
+    batch.x[i % 4] = (box.low.x + box.high.x) / 2;
+    batch.y[i % 4] = (box.low.y + box.high.y) / 2;
+    batch.half_width[i % 4] = (box.high.x - box.low.x) / 2;
+    batch.half_height[i % 4] = (box.high.y - box.low.y) / 2;
+    whole = merged(whole, box);
+  }
+  nodes_.push_back({whole, first / 4, static_cast<std::uint8_t>((last - first + 3) / 4)});
+  return whole;
+}
+
 Aabb BlockerTree::build(std::uint32_t first, std::uint32_t last) {
-  if (last - first == 1) return nodes_.emplace_back(Node{blockers_[first].box, first, true}).box;
+  if (last - first <= kLeafBlockers) return build_leaf(first, last);
   const auto twice_centre = [](const Blocker& blocker) {
     return blocker.box.low + blocker.box.high;
   };
@@ -81,7 +97,7 @@ Aabb BlockerTree::build(std::uint32_t first, std::uint32_t last) {
     centres = merged(centres, around(twice_centre(blockers_[i]), 0));
   }
   const bool in_y = centres.high.y - centres.low.y > centres.high.x - centres.low.x;
-  const std::uint32_t middle = first + (last - first) / 2;
+  const std::uint32_t middle = first + (last - first) / 8 * 4;  // between batches
   std::nth_element(blockers_.begin() + first, blockers_.begin() + middle, blockers_.begin() + last,
                    [&](const Blocker& a, const Blocker& b) {
                      return in_y ? twice_centre(a).y < twice_centre(b).y
@@ -93,7 +109,7 @@ Aabb BlockerTree::build(std::uint32_t first, std::uint32_t last) {
   const Aabb low = build(first, middle);
   const auto second = static_cast<std::uint32_t>(nodes_.size());
   const Aabb box = merged(low, build(middle, last));
-  nodes_[at] = {box, second, false, in_y};
+  nodes_[at] = {box, second, 0, in_y};
   return box;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -44,7 +45,8 @@ class BlockerTree {
   std::span<const Blocker> blockers() const { return blockers_; }
 
   /// Offers `stop` the index of each blocker whose box the segment crosses, roughly in order from
-  /// its start, until that returns true. Each box costs a step, and it ends when none is left.
+  /// its start, until that returns true. Each box, or batch of four, costs a step, and it ends when
+  /// none is left.
   template <class Stop>
   bool search(Vec2 from, Vec2 translation, std::int64_t& steps, Stop stop) const;
 
@@ -58,20 +60,32 @@ class BlockerTree {
     std::shared_ptr<const CompoundShape> shape;  // which keeps the pieces alive; null if struck out
   };
 
+  static constexpr std::uint32_t kLeafBlockers = 16;
+
   /// A node's first child follows it.
   struct Node {
     Aabb box;
-    std::uint32_t index = 0;  // of a leaf's blocker, or else of the second child
-    bool leaf = false;
+    std::uint32_t index = 0;   // of a leaf's first batch, or else of the second child
+    std::uint8_t batches = 0;  // of a leaf
     bool split_in_y = false;
+  };
+
+  /// The boxes of four blockers in a row. A lane with no blocker has a negative size.
+  struct Batch {
+    Float4 x{};
+    Float4 y{};
+    Float4 half_width{-1e30F, -1e30F, -1e30F, -1e30F};
+    Float4 half_height{};
   };
 
   void strike_out(std::span<const EntityId> entities);
   void rebuild(const World& world, std::span<const Entity* const> entities);
+  Aabb build_leaf(std::uint32_t first, std::uint32_t last);
   Aabb build(std::uint32_t first, std::uint32_t last);
 
   std::vector<Source> sources_;
   std::vector<Blocker> blockers_;
+  std::vector<Batch> batches_;
   std::vector<Node> nodes_;
   std::size_t struck_out_ = 0;  // of the sources
 };
@@ -86,18 +100,39 @@ bool BlockerTree::search(Vec2 from, Vec2 translation, std::int64_t& steps, Stop 
     return overlaps(box, reach) && std::abs(aside) <= dot(spread, box.high - box.low);
   };
 
+  const Vec2 half = translation / 2;
+  const Vec2 middle = from + half;
+  const auto crossed_lanes = [&](const Batch& batch) {
+    const Float4 x = batch.x - middle.x;
+    const Float4 y = batch.y - middle.y;
+    const auto within = [](Float4 offset, Float4 most) {
+      return (offset <= most) & (-offset <= most);
+    };
+    return static_cast<std::uint32_t>(move_mask(
+        within(x, batch.half_width + spread.y / 2) & within(y, batch.half_height + spread.x / 2) &
+        within(translation.x * y - translation.y * x,
+               spread.x * batch.half_width + spread.y * batch.half_height)));
+  };
+
   std::array<std::uint32_t, 32> waiting;  // NOLINT(*-member-init): the tree is balanced
   std::size_t count = 0;
   for (std::uint32_t at = 0; --steps >= 0;) {
     const Node& node = nodes_[at];
     if (crosses(node.box)) {
-      if (!node.leaf) {
+      if (node.batches == 0) {
         const bool backward = (node.split_in_y ? translation.y : translation.x) < 0;
         waiting[count++] = backward ? at + 1 : node.index;
         at = backward ? node.index : at + 1;
         continue;
       }
-      if (stop(node.index)) return true;
+      std::uint32_t lanes = 0;
+      for (std::uint32_t i = 0; i < node.batches; ++i) {
+        lanes |= crossed_lanes(batches_[node.index + i]) << (4 * i);
+      }
+      steps -= node.batches;
+      for (; lanes != 0; lanes &= lanes - 1) {
+        if (stop(4 * node.index + static_cast<std::uint32_t>(std::countr_zero(lanes)))) return true;
+      }
     }
     if (count == 0) break;
     at = waiting[--count];

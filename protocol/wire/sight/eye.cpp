@@ -178,7 +178,22 @@ Shadow Eye::cast_shadow(const Blocker& blocker) {
 }
 
 bool Eye::look_at(const Target& target) {
-  const bool found = Look(*this, target).finds_target();
+  // Most targets are in plain view, or wholly behind one blocker on the way to their middle.
+  Occluders& occluders = occluders_[target.id & (occluders_.size() - 1)];
+  bool clear = true;
+  const auto hides_all = [&](Blockers::Key key) {
+    clear = false;
+    if (!covers(key, target)) return false;
+    occluders = {key, occluders[0]};
+    return true;
+  };
+  bool found =
+      !blockers_->search(at_, target.pose.position - at_ + target.heart, steps_, hides_all);
+  if (found && clear && steps_ >= 0) {
+    occluders[0] = Blockers::kNone;
+  } else if (found) {
+    found = Look(*this, target).finds_target();
+  }
   steps_ = std::max<std::int64_t>(steps_, 0);
   return found;
 }

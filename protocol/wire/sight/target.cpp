@@ -28,6 +28,7 @@ void trace_outline(Target& target, const World& world, const Entity& entity) {
                         std::ranges::any_of(target.pieces, is_cloud);
   for (const Piece& piece : target.pieces) {
     if (!target.shows(piece)) continue;
+    target.heart = rotate(target.pose.rotation, piece.shape.centroid);
     target.reach = std::max(target.reach, length(piece.shape.centroid) + piece.shape.outer_radius);
   }
 }

@@ -17,6 +17,7 @@ struct Target {
   bool sensors_show = false;
   Pose pose;
   float reach = 0;                // of its outline, from its position
+  Vec2 heart;                     // from its position to a point within its outline
   std::span<const Piece> pieces;  // with none, it is a point
   /// For one that has despawned, the way back to where it was a tick before. A bullet often ends
   /// inside the wall that it hit.

@@ -14,25 +14,27 @@ PLAYERS = 16
 TEAMS = {"two-teams": "player.team = 'team' .. player.id % 2", "free-for-all": None}
 
 
-def walls() -> list[Json]:
-    """Five by five rooms, with a doorway in each wall. Each metre of wall is a collider."""
-    lines = (-15, -6, 6, 15)
-    doorways = (-19, -10, 0, 10, 19)
-    spots = {
-        spot
-        for line in lines
-        for along in range(-22, 23)
-        if all(abs(along - doorway) > 1 for doorway in doorways)
-        for spot in ((line + 1.5, along), (along, line + 1.5))
-    }
-    collider = {"box": [1, 1], "layer": "wall"} | ELASTIC
-    return [{"position": list(spot), "colliders": [collider]} for spot in sorted(spots)]
+def walls(tiled: bool) -> list[Json]:
+    """Five by five rooms, with a doorway in each wall. Each stretch of wall is one box, as a map's
+    merged tiles are, or if `tiled` each metre is."""
+    stretches = [(-22, -21), (-17, -12), (-8, -2), (2, 8), (12, 17), (21, 22)]
+    if tiled:
+        stretches = [(at, at) for first, last in stretches for at in range(first, last + 1)]
+    return [
+        {
+            "position": [line, (first + last) / 2][::turn],
+            "colliders": [{"box": [1, last - first + 1][::turn], "layer": "wall"} | ELASTIC],
+        }
+        for line in (-13.5, -4.5, 7.5, 16.5)
+        for first, last in stretches
+        for turn in (1, -1)
+    ]
 
 
-def walled_arena(on_join: str | None, fog: bool) -> Json:
+def walled_arena(on_join: str | None, fog: bool, tiled: bool) -> Json:
     game = playable_arena()
     game["layers"] = [{"name": "default"}, {"name": "wall"}]
-    game["entities"] += walls()
+    game["entities"] += walls(tiled)
     places = (-16.5, -7.5, 4.5, 13.5)
     game["players"] |= {"max": PLAYERS, "spawn_points": [[x, y] for x in places for y in places]}
     if fog:
@@ -49,7 +51,7 @@ def compare(options: argparse.Namespace, folder: Path, teams: str, flags: list[s
     for _ in range(options.runs):
         for fog, results in runs.items():
             game = folder / "walled.json"
-            game.write_text(json.dumps(walled_arena(TEAMS[teams], fog)))
+            game.write_text(json.dumps(walled_arena(TEAMS[teams], fog, options.tiled)))
             setup = Setup(
                 tickbox_server(options.tickbox, game),
                 lambda port: [options.tickbox, "bots", port, *load],
@@ -74,13 +76,14 @@ def main() -> None:
     parser.add_argument("--rooms", type=int, default=10)
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--runs", type=int, default=3, help="without and with blockers, in turn")
+    parser.add_argument("--tiled", action="store_true", help="a collider for each metre of wall")
+    parser.add_argument("--events", help="the types that clients ask for; default: all")
     options = parser.parse_args()
-    events = {"all": [], "no-collisions": ["--events", "state,score,join,leave"]}
+    flags = ["--events", options.events] if options.events else []
     with tempfile.TemporaryDirectory() as folder:
         for teams in TEAMS:
-            for kind, flags in events.items():
-                result = compare(options, Path(folder), teams, flags)
-                print(json.dumps({"setup": teams, "events": kind, **result}), flush=True)
+            result = compare(options, Path(folder), teams, flags)
+            print(json.dumps({"setup": teams, **result}), flush=True)
 
 
 if __name__ == "__main__":
