@@ -211,12 +211,12 @@ TEST(Sight, EachTeammateHasItsOwnRadius) {
 }
 
 TEST(Sight, GivesUpOnATargetThatCostsTooMuchAndHidesIt) {
-  // Only the last link of the fence is in view.
+  // Only two links near the end of the fence are in view.
   const auto fence = [](int links) {
     std::string points;
     for (int i = 0; i < links; ++i) points += "[20," + std::to_string(i * 1e-3) + "],";
     return wall_at(5, 0, R"("box": [1, 30])") + R"(, {"name": "fence", "colliders": [{"chain": [)" +
-           points + R"([20, 900]]}]}, {"name": "coin", "position": [-1, 0]})";
+           points + R"([20, 900], [20, -1], [20, -2]]}]}, {"name": "coin", "position": [-1, 0]})";
   };
   EXPECT_TRUE(Ground(fence(1000)).sees("fence"));
   Ground ground(fence(30'000));
