@@ -96,7 +96,8 @@ class Risers {
     const Vec2 direction = normalized(motion);
     const auto hit = blocker.cast_two_way(from, direction, length(motion));
     if (!hit) return std::nullopt;
-    if (params_.walks_on(hit->normal)) {
+    const bool on_far_corner = dot(hit->normal, forward_) > 0 && !blocker.is_face(hit->normal);
+    if (params_.walks_on(hit->normal) || on_far_corner) {
       return Foothold{blocker.point(blocker.nearest(from + direction * hit->distance)),
                       blocker.is_face(hit->normal) ? hit->normal : Vec2{}};
     }

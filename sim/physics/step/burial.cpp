@@ -30,6 +30,12 @@ class BuriedPolygon {
         pose_(relative(wall_pose_, state.bodies.motion[mover.body].pose())),
         centre_(to_world(pose_, state.bodies.motion[mover.body].local_centre)) {}
 
+  /// Whether its centre of mass is in both the wall and itself, as that of a hook is not.
+  bool is_sunk_to_centre() const {
+    return point_distance(wall_.piece->shape, {}, centre_).distance < 0 &&
+           mover_.piece->outline->contains(state_.bodies.motion[mover_.body].local_centre, meter());
+  }
+
   /// For a wall that is inside the polygon, as a peg is.
   Way off_peg() const {
     const Convex& peg = wall_.piece->shape;
@@ -60,6 +66,8 @@ class BuriedPolygon {
     Way best;
     for (std::uint32_t face = 0; face < shape.count; ++face) {
       const Vec2 normal = shape.normals[face];
+      // Once its centre is out of an outline, it must not turn back.
+      if (outline != nullptr && dot(centre_ - shape.vertices[face], normal) < 0) continue;
       const Way way = past(shape.vertices[face] + normal * shape.radius, normal);
       if (way.depth < best.depth && is_open(face)) best = way;
     }
@@ -132,10 +140,20 @@ std::optional<Manifold> unbury(const PhysicsState& state, const Proxy& a, const 
       2 * wall.piece->shape.outer_radius < state.bodies.sims[mover.body].max_extent) {
     way = polygon.off_peg();
   }
-  if (!std::isfinite(way.depth) && -found.distance > 2 * state.tuning.contact_gap) {
+  if (!std::isfinite(way.depth)) {
+    const Tuning& tuning = state.tuning;
+    const float depth = -found.distance;
+    const bool sunk = depth > 2 * tuning.contact_gap;
+    const bool buried = sunk && (depth > kBuriedRadii * mover.piece->shape.inner_radius ||
+                                 polygon.is_sunk_to_centre());
+    // A piece that has hit the wall, or may bear a weight, needs its own point of contact.
+    const Vec2 velocity =
+        state.bodies.motion[b.body].velocity - state.bodies.motion[a.body].velocity;
+    const bool adrift = (sunk || tuning.settings.gravity == Vec2{}) &&
+                        dot(velocity, found.normal) > -tuning.max_push_speed / 10;
+    if (!buried && !adrift) return std::nullopt;
     way = polygon.out_of_wall();
     const Vec2 own_way = unrotate(wall_pose.rotation, wall_is_a ? found.normal : -found.normal);
-    const bool buried = -found.distance > kBuriedRadii * mover.piece->shape.inner_radius;
     if (!buried && dot(way.normal, own_way) < kSameWay) return std::nullopt;
   }
   if (!std::isfinite(way.depth) || way.depth <= 0) return std::nullopt;

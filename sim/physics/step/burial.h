@@ -2,9 +2,21 @@
 
 #include <optional>
 
-#include "sim/physics/step/physics_state.h"
+#include "sim/physics/step/touch_check.h"
 
 namespace tickbox {
+
+/// Two colliders of which one is buried in the other, and the way that they part.
+struct Burial {
+  ColliderKey colliders;
+  Vec2 normal;
+};
+
+/// Returns null if the sorted list has none.
+inline const Burial* find_burial(std::span<const Burial> burials, const ColliderKey& colliders) {
+  const auto found = std::ranges::lower_bound(burials, colliders, {}, &Burial::colliders);
+  return found != burials.end() && found->colliders == colliders ? &*found : nullptr;
+}
 
 /// If a dynamic polygon of several pieces has been put deep into scenery, returns the contact that
 /// takes the whole polygon out. Each piece would otherwise seek a way of its own, and they would

@@ -76,6 +76,17 @@ bool ContinuousCollision::has_taken_slices(Slot slot) const {
   return state_.pass == Pass::kOthers && state_.bodies.sims[slot].sliced;
 }
 
+// On its way out, a buried polygon draws its far pieces through the wall.
+bool ContinuousCollision::is_being_unburied(const Proxy& wall, const Proxy& mover) const {
+  if (burials_.empty()) return false;
+  const Proxy& a = wall.serial < mover.serial ? wall : mover;
+  const Proxy& b = wall.serial < mover.serial ? mover : wall;
+  const std::vector<BodySim>& sims = state_.bodies.sims;
+  const Burial* burial = find_burial(
+      burials_, {sims[a.body].entity, sims[b.body].entity, a.piece->collider, b.piece->collider});
+  return burial != nullptr && dot(state_.swept_pair(a, b).translation(), burial->normal) > 0;
+}
+
 bool ContinuousCollision::is_mounted(Slot slot) const {
   const std::span<Joint* const> joints = state_.joints.of(slot);
   state_.budget.spend(Work::kSweeps, joints.size());
@@ -145,7 +156,8 @@ Vec2 ContinuousCollision::carry(const Proxy& wall, Slot body, const Impact& impa
 
 std::optional<Impact> ContinuousCollision::find_penetration(const Proxy& wall,
                                                             const Proxy& mover) const {
-  if (is_leaving_outline(state_, wall, mover)) return std::nullopt;
+  if (is_being_unburied(wall, mover) || is_leaving_outline(state_, wall, mover))
+    return std::nullopt;
   // A thin body may sink deeper if the wall is thick.
   const float thickness =
       std::max(mover.piece->shape.inner_radius,

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "sim/physics/body/solver_bodies.h"
-#include "sim/physics/step/physics_state.h"
+#include "sim/physics/step/burial.h"
 
 namespace tickbox {
 
@@ -13,7 +13,8 @@ namespace tickbox {
 /// is (or, for a bullet, any body). The next step's contact then resolves the overlap.
 class ContinuousCollision {
  public:
-  explicit ContinuousCollision(PhysicsState& state) : state_(state) {}
+  ContinuousCollision(PhysicsState& state, const std::vector<Burial>& burials)
+      : state_(state), burials_(burials) {}
 
   void add_bullet(Slot slot) { bullets_.push_back(slot); }
   /// A body that has taken slices has no contact with one that has not, so it stops that one as
@@ -39,6 +40,7 @@ class ContinuousCollision {
   bool may_tunnel(Slot slot) const;
   void find_stop(Slot slot);
   bool has_taken_slices(Slot slot) const;
+  bool is_being_unburied(const Proxy& wall, const Proxy& mover) const;
   bool is_mounted(Slot slot) const;
   bool is_stopped_by(const Proxy& mover, const Proxy& wall) const;
   std::optional<Impact> find_penetration(const Proxy& wall, const Proxy& mover) const;
@@ -46,6 +48,7 @@ class ContinuousCollision {
   void apply_stops();
 
   PhysicsState& state_;
+  const std::vector<Burial>& burials_;
   std::vector<Slot> bullets_;
   std::vector<Slot> unconstrained_;  // to be swept all the same; with repeats
   std::vector<Stop> stops_;

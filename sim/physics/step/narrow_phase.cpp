@@ -1,7 +1,6 @@
 #include "sim/physics/step/narrow_phase.h"
 
 #include "sim/physics/character/obstacle.h"
-#include "sim/physics/step/burial.h"
 #include "sim/physics/step/character_contact.h"
 #include "sim/physics/step/curved_contact.h"
 #include "sim/physics/step/pairs.h"
@@ -42,10 +41,9 @@ void NarrowPhase::clear_ways_out() {
   std::stable_sort(burials_.begin(), burials_.end(),
                    [](const Burial& x, const Burial& y) { return x.colliders < y.colliders; });
   for (std::size_t i = 1; i < begin_data_.size(); ++i) {
-    const ColliderKey colliders = collider_key(contacts_[begin_data_[i].contact]);
-    const auto burial = std::ranges::lower_bound(burials_, colliders, {}, &Burial::colliders);
+    const Burial* burial = find_burial(burials_, collider_key(contacts_[begin_data_[i].contact]));
     Constraint& constraint = solver_.constraints[i];
-    if (burial == burials_.end() || burial->colliders != colliders ||
+    if (burial == nullptr ||
         dot(burial->normal, {constraint.axis[0], constraint.axis[1]}) > -0.1F) {
       continue;
     }
@@ -93,7 +91,7 @@ Exposure NarrowPhase::expose(const Pair& pair, const SweptPair& swept_pair, bool
   const Proxy& a = state_.broad_phase.proxy(pair.a);
   const Proxy& b = state_.broad_phase.proxy(pair.b);
   if (!has_seams(a) && !has_seams(b)) return Exposure::kExposed;
-  if (impact.manifold.distance < -state_.tuning.contact_gap) {
+  if (impact.manifold.distance < -state_.tuning.resting_depth) {
     if (const auto way_out = unbury(state_, a, b, swept_pair, impact.manifold)) {
       impact.manifold = *way_out;
       burials_.push_back(

@@ -6,6 +6,7 @@
 #include "sim/physics/solver/restitution.h"
 #include "sim/physics/solver/shadows.h"
 #include "sim/physics/solver/solver.h"
+#include "sim/physics/step/burial.h"
 #include "sim/physics/step/seams.h"
 #include "sim/physics/step/start_manifolds.h"
 #include "sim/physics/step/touch_check.h"
@@ -31,6 +32,9 @@ class NarrowPhase {
   void finish();
   /// Reports the events that depend on where the bodies really go. Call this once that is final.
   void resolve_doubts();
+
+  /// Those of the last `find_contacts`, sorted.
+  const std::vector<Burial>& burials() const { return burials_; }
 
   void start_tick() { parted_.clear(); }
   /// A pair can part in one slice or step of a tick, and be thrown together again in another. Call
@@ -58,12 +62,6 @@ class NarrowPhase {
     std::size_t constraint = 0;
     bool touching = false;
     bool pushed = false;
-  };
-
-  /// Two colliders of which one is buried in the other, and the way that they part.
-  struct Burial {
-    ColliderKey colliders;
-    Vec2 normal;
   };
 
   bool update_pair(std::span<const Pair> pairs, const Contact* previous);

@@ -144,6 +144,25 @@ TEST(StepHeight, WalksUpAndDownStairsOnTheGroundAtFullSpeed) {
   });
 }
 
+// Its strides put its tip exactly on each corner, with the tread below ending exactly under it.
+TEST(StepHeight, APointedCharacterStandsOnTheVeryCornerOfAStep) {
+  Trial trial(Frame{}, {0, -10});
+  BodyDef def = body(BodyKind::kStatic, {}, {});
+  def.colliders = listed(Stairs{Build::kChain, 4, 0.4F, 0.3F}.colliders());
+  trial.add(def);
+  def =
+      body(BodyKind::kCharacter,
+           polygon({{0, 0}, {0.4F, 0.6F}, {0.4F, 1.6F}, {-0.4F, 1.6F}, {-0.4F, 0.6F}}), {-0.6F, 0});
+  def.step_height = 0.4F;
+  const BodyHandle hero = trial.add(def);
+  for (const float speed : {3.F, -3.F}) {
+    trial.run(
+        0.7F, [&] { trial.run_at(hero, speed); },
+        [&] { EXPECT_TRUE(trial.state(hero).grounded && !trial.state(hero).blocked); });
+    EXPECT_NEAR(trial.position(hero).y, speed > 0 ? 1.6F : 0, 0.002F);
+  }
+}
+
 TEST(StepHeight, AHigherStepBlocksItAndItFallsOffOne) {
   for_seeds(90, [](std::uint32_t seed) {
     Climb climb(seed);
