@@ -210,6 +210,12 @@ TEST(Sight, EachTeammateHasItsOwnRadius) {
               ElementsAre("player1"));
 }
 
+TEST(Sight, AChildIsHiddenWithItsParent) {
+  Ground ground(wall_at(5, 0, R"("box": [1, 2])") + R"(, {"name": "flag", "body": "kinematic"})");
+  EXPECT_FALSE(ground.run("e('flag'):attach(e('player2'), vec(0, 9))").sees("flag"));
+  EXPECT_TRUE(ground.run("e('flag'):detach()").sees("flag"));
+}
+
 TEST(Sight, GivesUpOnATargetThatCostsTooMuchAndHidesIt) {
   // Only two links near the end of the fence are in view.
   const auto fence = [](int links) {

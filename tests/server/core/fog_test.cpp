@@ -100,6 +100,17 @@ TEST_F(Fog, ABulletThatEndsInsideAWallIsSeenToGo) {
   EXPECT_THAT(news(bob), Not(HasSubstr("ghost")));
 }
 
+TEST_F(Fog, AParentIsNamedOnlyWhileItIsSeen) {
+  VirtualConnection& ann = join(R"(,"snapshots":"motion")");
+  join();
+  play("world.spawn('ghost', {name = 'bug', owner = p(1)}):attach(e('player2'), vec(1, 0))");
+  EXPECT_THAT(news(ann), testing::AllOf(HasSubstr("bug"), Not(HasSubstr("parent"))));
+  play("p(1).team = 'red'; p(2).team = 'red'");
+  EXPECT_THAT(news(ann), HasSubstr(R"("parent":3)"));
+  play("p(2).team = nil");
+  EXPECT_THAT(news(ann), testing::AllOf(HasSubstr("bug"), Not(HasSubstr("parent"))));
+}
+
 TEST_F(Fog, APredictingClientIsNotToldWhatHiddenThingItStandsOn) {
   offer(
       R"j({"tickbox": 1, "gravity": [0, -10], "players": {"prefab": "hero", "spawn_points": [[0, 1]]},

@@ -199,6 +199,7 @@ void ClientAuditor::check_snapshot(ReplayedTick& tick) {
     tick.tally["entities hidden by blockers"] +=
         seen == Seen::kNo && open && root && !sight_.radius;
     tick.tally["entities hidden by visible_to"] += seen == Seen::kNo && !open;
+    tick.tally["children hidden"] += seen == Seen::kNo && !root;
     tick.tally["entities at the edge of sight"] += seen == Seen::kMaybe;
   }
   if (!tick.expected_world) tick.expected_world.emplace(world);
