@@ -188,3 +188,16 @@ def test_a_state_keeps_changed_tiles_until_they_are_reset() -> None:
     ]
     by_column = [{cell[2]: gid for cell, gid in state.tiles.items()} for state in states]
     assert by_column == [{3: 0, 4: 0}, {3: 0, 4: 9}, {5: 2}]
+
+
+def test_predict_asks_for_no_more_than_the_controller(
+    tickbox_server: Start, tmp_path: Path
+) -> None:
+    game = tmp_path / "yard.json"
+    game.write_text(YARD.read_text().replace("{", '{"prediction": "world",', 1))
+    server = tickbox_server(game)
+    client = server.join(predict=True)
+    assert server.step(5).tick == 5
+    assert "prediction" not in client.welcome
+    assert client.entity
+    assert "controller_state" in client.entity

@@ -39,6 +39,7 @@ class Client:
         spectate: bool | None = None,
         snapshots: SnapshotForm = "full",
         events: Sequence[str] | None = None,
+        predict: bool = False,
         token: str | None = None,
         resume: str | None = None,
         tls: ssl.SSLContext | None = None,
@@ -62,6 +63,8 @@ class Client:
         join: Message = {"room": room, "game": game, "name": name, "spectate": spectate}
         join |= {"snapshots": snapshots, "events": events, "token": token, "resume": resume}
         join |= {"keep_vars": True}
+        if predict:
+            join["predict"] = "controller"  # the higher levels send what only a simulation can read
         self._link = Link(lambda: Connection(address, tls, timeout), join, reconnect)
         self._reader = threading.Thread(target=self._read, name="tickbox", daemon=True)
         self._reader.start()
