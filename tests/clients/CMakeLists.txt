@@ -10,7 +10,7 @@ set(node_test node --import tsx --test)
 
 file(GLOB typescript CONFIGURE_DEPENDS typescript/*.test.ts)
 if(NOT TICKBOX_PREDICTOR)
-  list(FILTER typescript EXCLUDE REGEX "/(package|prediction|simulation).test.ts$")
+  list(FILTER typescript EXCLUDE REGEX "/(core|package|prediction|simulation).test.ts$")
 else()
   tickbox_client_tests(pinned_wasm tests/determinism/check node --import tsx
     tools/clients/harness/run-wasm.ts ${PROJECT_BINARY_DIR}/wasm/tickbox_hashes.wasm)

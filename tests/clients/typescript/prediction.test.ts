@@ -4,42 +4,36 @@ import { type Client, type Correction, entityOf, type Input, type State } from "
 import { type Fixture, FIXTURES, seededRandom } from "../../../tools/clients/harness/fixtures.js";
 import { behindNginx } from "../../../tools/clients/harness/nginx.js";
 import { example, until, writeGame } from "../../../tools/clients/harness/tickbox.js";
-import { InputLog } from "../../../tools/clients/typescript/src/inputs.js";
-import { Physics } from "../../../tools/clients/typescript/src/physics.js";
-import { Predictor } from "../../../tools/clients/typescript/src/prediction.js";
-import { joinRoom, LOCKSTEP, proxyTo, serve } from "./support.js";
+import { VirtualNetwork } from "../../../tools/clients/harness/virtual-network.js";
+import { eventsOf, joinRoom, LOCKSTEP, proxyTo, serve } from "./support.js";
 
 const TICKS = 1500;
-const LEAD_TICKS = 14;
+/** Each way. The client is then at least 15 ticks ahead of what it has heard. */
+const DELAY_TICKS = 6;
 const TICK_MS = 1000 / 60;
 
-/** Plays a script of inputs on the server, then feeds the resulting states to a predictor. */
+/** Plays a script of inputs, by the ticks that they are for, and draws a frame at each tick. */
 async function predictScript(t: TestContext, game: object, script: Map<number, Input>) {
   const server = await serve(t, writeGame(game), ...LOCKSTEP);
-  const client = await joinRoom(t, server, { predict: true, snapshots: "motion" });
+  const network = new VirtualNetwork(DELAY_TICKS, 3);
+  t.after(() => network.close());
+  const { openSocket } = network;
+  const client = await joinRoom(t, server, { predict: true, snapshots: "motion", openSocket });
   const states = new Map<number, State>();
-  client.on("state", (state) => states.set(state.tick, state));
-  for (const [tick, input] of script) client.input(input, { tick });
-  // A room that runs far ahead at once may leave snapshots out.
-  for (let tick = 3; tick <= TICKS; tick += 3) await client.advance(tick);
-
-  const inputs = new InputLog();
   const corrections: Correction[] = [];
-  const physics = await Physics.load(server.url);
-  const predictor = new Predictor(physics, client.welcome, inputs, (c) => corrections.push(c));
-  let state = client.state;
-  const shown = Array.from({ length: TICKS - LEAD_TICKS - 3 }, (_, index) => {
-    const [heard, tick] = [index + 3, index + 3 + LEAD_TICKS];
-    const input = script.get(tick);
-    if (input) {
-      const { seq } = inputs.add({ type: "input", input, tick }, 0);
-      inputs.acknowledge({ type: "ack", seq, tick, margin: 0 });
-    }
-    state = states.get(heard) ?? state;
-    inputs.settle(state.tick);
-    const placed = predictor.predict(state, tick, tick * TICK_MS);
-    return { own: placed[0], placed, truth: states.get(tick) };
-  });
+  client.on("state", (state) => states.set(state.tick, state));
+  client.on("correction", (correction) => corrections.push(correction));
+  client.on("error", (error) => assert.fail(error));
+
+  const frames = [];
+  while (client.state.tick < TICKS) {
+    await network.step();
+    const tick = network.present;
+    const input = script.get(tick + 1);
+    const frame = network.draw(client, () => input && client.input(input));
+    if (frames.length > 0 || frame.own?.predicted) frames.push({ ...frame, tick });
+  }
+  const shown = frames.map(({ tick, own, bodies }) => ({ own, bodies, truth: states.get(tick) }));
   return { shown, corrections };
 }
 
@@ -49,9 +43,14 @@ function randomScript(fixture: Fixture): Map<number, Input> {
   return new Map(ticks.map((tick) => [tick, fixture.randomInput(random)]));
 }
 
-for (const [name, fixture] of Object.entries(FIXTURES)) {
-  test(`${name}: the prediction matches what the server then does`, async (t) => {
-    const { shown, corrections } = await predictScript(t, fixture.game, randomScript(fixture));
+const CASES = Object.entries(FIXTURES).flatMap(([name, fixture]) =>
+  ["controller", "world"].map((prediction) => ({ name, fixture, prediction })),
+);
+
+for (const { name, fixture, prediction } of CASES) {
+  test(`${name} at ${prediction}: the prediction matches what the server then does`, async (t) => {
+    const game = { ...fixture.game, prediction };
+    const { shown, corrections } = await predictScript(t, game, randomScript(fixture));
     const errors = shown.flatMap(({ own, truth }) => {
       const [x, y] = (truth && entityOf(truth, 1)?.position) ?? [];
       return x === undefined || y === undefined ? [] : Math.hypot(own!.x - x, own!.y - y);
@@ -92,9 +91,9 @@ test("a rider is drawn on its lift", async (t) => {
   const lift = { body: "kinematic", position: [0, -1], velocity: [0.5, 1] };
   const entities = [{ ...lift, colliders: [{ box: [4, 1] }] }];
   const game = heroGame({ controller: { type: "platformer" } }, { gravity: [0, -20], entities });
-  for (const { placed } of (await predictScript(t, game, new Map())).shown) {
-    const height = placed[0]!.y - placed[1]!.y;
-    assert.ok(Math.abs(height - 1) < 0.01, `${height} above it at y = ${placed[1]!.y}`);
+  for (const { own, bodies } of (await predictScript(t, game, new Map())).shown) {
+    const height = own!.y - bodies[0]!.y;
+    assert.ok(Math.abs(height - 1) < 0.01, `${height} above it at y = ${bodies[0]!.y}`);
   }
 });
 
@@ -128,7 +127,7 @@ test("the prediction follows belts, steps, and colliders that rules have changed
 test("through a slow network, an input shows before the server has heard of it", async (t) => {
   const server = await serve(t, writeGame(heroGame({}, { inputs: { move: "vector" } })));
   const client: Client = await joinRoom(t, await proxyTo(t, server, 75), { predict: true });
-  await until(() => client.entity && client.frame().tick < client.state.tick && client.roundTripMs);
+  await until(() => client.frame().own?.predicted);
   const acked = new Promise<number>((resolve) => client.on("ack", (ack) => resolve(ack.tick)));
   const heard = client.state.tick;
   client.input({ move: [1, 0] });
@@ -137,12 +136,81 @@ test("through a slow network, an input shows before the server has heard of it",
   assert.ok((await acked) > heard);
 });
 
+const GUN = {
+  inputs: { move: "vector", fire: "button" },
+  players: { prefab: "hero", spawn_points: [[0, 0], [0, 30]] }, // prettier-ignore
+  prefabs: {
+    litter: {},
+    shot: { body: "kinematic", velocity: [1, 0] },
+    hero: {
+      body: "character",
+      controller: { type: "top_down" },
+      colliders: [{ circle: 1 }],
+      machine: {
+        rules: [
+          {
+            ...{ on: "press", input: "fire", if: "not self.vars.jammed" },
+            do: "world.spawn('shot', {position = self.position}) world.emit('bang', self.owner)",
+          },
+        ],
+      },
+    },
+  },
+  match: {
+    machine: {
+      rules: [
+        { on: "message", name: "jam", do: "player.entity.vars.jammed = true" },
+        { on: "message", name: "litter", do: "world.spawn('litter')" },
+      ],
+    },
+  },
+};
+
+for (const prediction of ["own", "world"]) {
+  const start = async (t: TestContext) => {
+    const server = await serve(t, writeGame({ ...GUN, prediction }));
+    const client = await joinRoom(t, await proxyTo(t, server, 75), {
+      predict: true,
+      events: ["custom"],
+    });
+    const signals = ["predicted", "event", "cancelled", "cue"] as const;
+    const [predicted, events, cancelled, cues] = signals.map((name) => eventsOf(client, name));
+    await until(() => client.frame().own?.predicted);
+    assert.equal(client.prediction, prediction);
+    const shots = () => client.frame().bodies.filter(({ entity }) => entity.prefab === "shot");
+    return { client, shots, predicted, events, cancelled, cues };
+  };
+
+  test(`${prediction}: a shot shows at once, keeps its key, and is one cue`, async (t) => {
+    const { client, shots, predicted, events, cancelled, cues } = await start(t);
+    client.message("litter"); // This takes the id that the client gives its shot.
+    client.input({ fire: true });
+    const [foreseen] = shots();
+    assert.deepEqual([foreseen?.predicted, cues?.length, events?.length], [true, 1, 0]);
+
+    await until(() => events?.length);
+    const [confirmed] = shots();
+    assert.notEqual(confirmed?.entity.id, foreseen?.entity.id);
+    assert.equal(confirmed?.key, foreseen?.key);
+    assert.equal(events?.[0]?.predicted, predicted?.[0]?.predicted);
+    assert.deepEqual([cues, cancelled], [predicted, []]);
+  });
+
+  test(`${prediction}: a shot that the server prevents is cancelled`, async (t) => {
+    const { client, shots, predicted, events, cancelled } = await start(t);
+    client.message("jam");
+    client.input({ fire: true });
+    assert.equal(shots().length, 1);
+    await until(() => cancelled?.length);
+    assert.deepEqual([cancelled, events, shots()], [predicted, [], []]);
+  });
+}
+
 test("behind nginx, the module is found under the server's prefix", async (t) => {
   const url = await behindNginx(t, await serve(t, example("coins")));
   for (const address of [url, `${url}/`, `${url.replace("http", "ws")}?a=b/c`]) {
-    await Physics.load(address);
     const client = await joinRoom(t, { url: address }, { predict: true });
-    assert.equal(client.status, "connected");
+    assert.deepEqual([client.status, client.prediction], ["connected", "controller"]);
     client.leave();
   }
 });

@@ -1,13 +1,37 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
-import { type Client, type ClientOptions, connect, type GameEvent } from "tickbox-client";
+import {
+  type Client,
+  type ClientOptions,
+  connect,
+  type GameEvent,
+  type Prediction,
+} from "tickbox-client";
 import { LagProxy } from "../../../tools/clients/harness/lag-proxy.js";
-import { ROOT, type ServerProcess, start } from "../../../tools/clients/harness/tickbox.js";
+import {
+  ROOT,
+  scratchFolder,
+  type ServerProcess,
+  start,
+} from "../../../tools/clients/harness/tickbox.js";
 
 export const LARGE_VARS = join(ROOT, "tests/clients/large_vars.json");
 export const YARD = join(ROOT, "tests/clients/yard.json");
 export const RANGE = join(ROOT, "tests/clients/range.json");
 export const LOCKSTEP = ["--clock", "lockstep", "--grace", "600", "--lockstep-timeout", "600"];
+
+/** A copy of a game of one file, with a level of prediction. */
+export function atLevel(game: string, level: Prediction = "controller"): string {
+  const path = join(scratchFolder(), "game.json");
+  writeFileSync(path, readFileSync(game, "utf8").replace("{", `{"prediction": "${level}",`));
+  return path;
+}
+
+export function assertNear(actual: number | undefined, expected: number, tolerance: number): void {
+  assert.ok(Math.abs((actual ?? NaN) - expected) <= tolerance, `${actual} is not ${expected}`);
+}
 
 // Each of these cleans up when its test ends.
 
@@ -34,8 +58,11 @@ export async function joinRoom(t: TestContext, { url }: { url: string }, options
 }
 
 /** Returns an array to which the client's events are appended as they arrive. */
-export function eventsOf(client: Client): GameEvent[] {
+export function eventsOf(
+  client: Client,
+  signal: "event" | "predicted" | "cancelled" | "cue" = "event",
+): GameEvent[] {
   const events: GameEvent[] = [];
-  client.on("event", (event) => events.push(event));
+  client.on(signal, (event) => events.push(event));
   return events;
 }

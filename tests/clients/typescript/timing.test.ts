@@ -23,11 +23,11 @@ test("a teleport is not interpolated", () => {
 });
 
 test("a clock slews to its worst recent sample, and back once that is old", () => {
-  const clock = new Clock(100, Math.max);
+  const clock = new Clock(100);
   const leads: number[] = [];
   assert.equal(clock.read(0), undefined);
   for (let now = 0; now <= 8000; now += 10) {
-    clock.observe(now / 10 + (now === 1000 ? 5 : 0), now);
+    clock.observe(now / 10 - (now === 1000 ? 5 : 0), now);
     leads.push((clock.read(now) ?? NaN) - now / 10);
   }
   const rounded = [50, 300, 800].map((index) => Math.abs(Math.round(leads[index] ?? NaN)));
@@ -36,7 +36,7 @@ test("a clock slews to its worst recent sample, and back once that is old", () =
 });
 
 test("a clock that is far off jumps", () => {
-  const clock = new Clock(1000, Math.min);
+  const clock = new Clock(1000);
   clock.observe(0, 0);
   clock.read(0);
   clock.observe(1, 2000);

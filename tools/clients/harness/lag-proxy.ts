@@ -5,6 +5,8 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 export class LagProxy {
   /** While a direction is set, data that is sent in it is discarded. */
   readonly discards = { up: false, down: false };
+  /** How much has been sent in each direction. */
+  readonly bytes = { up: 0, down: 0 };
 
   private readonly sockets = new Set<Socket>();
   private readonly server = createServer({ noDelay: true }, (client) => {
@@ -48,6 +50,7 @@ export class LagProxy {
     };
     this.sockets.add(from);
     from.on("data", (bytes) => this.discards[way] || later(() => to.write(bytes)));
+    from.on("data", ({ length }) => (this.bytes[way] += length));
     from.on("error", () => from.destroy());
     from.on("close", () => {
       this.sockets.delete(from);

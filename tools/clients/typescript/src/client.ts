@@ -1,17 +1,19 @@
+import { Core } from "./core.js";
+import { CoreDriver } from "./core-driver.js";
+import type { Correction, Destination, Driver, Notice, Request, Status } from "./driver.js";
 import { Emitter } from "./emitter.js";
 import { TickboxError } from "./errors.js";
 import { InputLog } from "./inputs.js";
-import type { Frame } from "./interpolation.js";
-import { Link } from "./link.js";
-import { Physics } from "./physics.js";
-import { type Correction, Predictor } from "./prediction.js";
-import { Presenter } from "./presenter.js";
+import { type Frame, frameAt } from "./interpolation.js";
+import { resuming } from "./link.js";
 import type * as wire from "./protocol.js";
+import { SnapshotDriver } from "./snapshot-driver.js";
 import { type OpenSocket, platformSockets, socketUrl } from "./socket.js";
-import { entityOf, type State, World } from "./world.js";
+import { entityOf, type State } from "./world.js";
 
 const DEFAULT_RECONNECT_MS = 60_000;
 const MAX_UNSENT_MESSAGES = 1000;
+const NOT_CONNECTED = "the client has not connected yet";
 
 export interface ClientOptions extends wire.Join {
   /** How long to keep trying to reconnect. Default: a minute. */
@@ -22,26 +24,25 @@ export interface ClientOptions extends wire.Join {
   openSocket?: OpenSocket;
 }
 
-export type Status = "connecting" | "connected" | "reconnecting" | "closed";
-
 export interface ClientSignals {
   /** Fires after each join, once `state` is set. If `resumed` is false, the player is new. */
   welcome: [welcome: wire.Welcome, resumed: boolean];
   state: [state: State];
+  /** What has really happened. If it was foreseen, it has the number that `predicted` gave it. */
   event: [event: wire.GameEvent];
+  /** What the prediction expects. An `event` or a `cancelled` follows, with the same number. */
+  predicted: [event: wire.GameEvent];
+  cancelled: [event: wire.GameEvent];
+  /** Each event once, as early as it is known: the place to play a sound. */
+  cue: [event: wire.GameEvent];
+  /** The level in force has changed. */
+  prediction: [level: wire.Prediction | null];
   ack: [ack: wire.Ack];
   /** A non-fatal error. A fatal one is passed to `close`. */
   error: [error: TickboxError];
   status: [status: Status];
   correction: [correction: Correction];
   close: [reason: TickboxError];
-}
-
-interface Session {
-  welcome: wire.Welcome;
-  resumed: boolean;
-  world: World;
-  presenter: Presenter;
 }
 
 interface Deferred<Value> {
@@ -54,14 +55,14 @@ export class Client extends Emitter<ClientSignals> {
   status: Status = "connecting";
   /** The latest round trip to the server. */
   roundTripMs = 0;
+  /** The level in force, or null while nothing is predicted. */
+  prediction: wire.Prediction | null = null;
 
-  private link: Link | undefined;
-  private session: Session | undefined;
-  /** A session that has its welcome and is waiting for its keyframe. */
-  private pendingSession: Session | undefined;
-  private physics: Physics | undefined;
+  private connection: { driver: Driver; destination: Destination } | undefined;
+  private latest: { welcome: wire.Welcome; state: State } | undefined;
+  // What the next connection must be told.
   private readonly inputs = new InputLog();
-  private unsent: object[] = [];
+  private unsent: Request[] = [];
   private pendingAdvances: (Deferred<State> & { to: number })[] = [];
   private pendingJoin: Deferred<this> | undefined;
   private closeReason: TickboxError | undefined;
@@ -75,28 +76,27 @@ export class Client extends Emitter<ClientSignals> {
   async connect(address: string): Promise<this> {
     const { reconnectMs = DEFAULT_RECONNECT_MS, predictor, openSocket, ...join } = this.options;
     const url = socketUrl(address);
-    if (join.predict && !join.spectate) await this.loadPhysics(predictor ?? url);
+    const core = join.predict
+      ? await Core.load(predictor ?? url, join, reconnectMs).catch(this.onNoPredictor.bind(this))
+      : undefined;
     const sockets = openSocket ?? (await platformSockets());
     if (this.closeReason) throw this.closeReason;
-    const link = new Link(url, sockets, join, reconnectMs, {
-      onMessage: this.onMessage.bind(this),
-      onDisconnect: this.setStatus.bind(this, "reconnecting"),
-      onClose: this.onClose.bind(this),
-    });
-    this.link = link;
-    return new Promise((resolve, reject) => {
-      this.pendingJoin = { resolve, reject };
-      link.open();
-    });
+    const destination = { url, openSocket: sockets, join, reconnectMs };
+    const notify = this.onNotice.bind(this);
+    const driver = core
+      ? new CoreDriver(core, destination, notify)
+      : new SnapshotDriver(destination, notify);
+    this.connection = { driver, destination };
+    return new Promise((resolve, reject) => (this.pendingJoin = { resolve, reject }));
   }
 
   get welcome(): wire.Welcome {
     return this.current.welcome;
   }
 
-  /** The latest state that the server has sent. */
+  /** The latest state that the server has confirmed. */
   get state(): State {
-    return this.current.world.state;
+    return this.current.state;
   }
 
   /** The player's entity in `state`. */
@@ -106,25 +106,26 @@ export class Client extends Emitter<ClientSignals> {
 
   /**
    * Sets the given inputs and leaves the others held. Returns the `seq` of the ack to come. `seen`
-   * defaults to the tick of the last `frame`, or of `state` if no frames are being drawn.
+   * defaults to the tick at which the other players are drawn.
    */
   input(input: wire.Input, { tick, seen }: { tick?: number; seen?: number } = {}): number {
     if (this.closeReason) throw this.closeReason;
-    const now = performance.now();
-    tick ??= this.current.presenter.inputTick(now);
-    seen ??= this.current.presenter.seenTick(now);
-    const message = this.inputs.add({ type: "input", input: { ...input }, tick, seen }, now);
-    if (this.status === "connected") this.link?.send(message);
-    return message.seq;
+    if (!this.latest) throw new Error(NOT_CONNECTED);
+    const seq = this.inputs.nextSeq();
+    const sent = this.driver?.input({ type: "input", input: { ...input }, seq, tick, seen });
+    if (sent) this.inputs.add(sent);
+    return sent?.seq ?? 0;
   }
 
   /** Sends a message to the match's rules. */
   message(name: string, data?: wire.Json): void {
     if (this.closeReason) throw this.closeReason;
-    const message = { type: "message", name, data };
-    if (this.status === "connected") this.link?.send(message);
-    else if (this.unsent.length < MAX_UNSENT_MESSAGES) this.unsent.push(message);
-    else throw new RangeError(`${MAX_UNSENT_MESSAGES} messages are waiting for a connection`);
+    if (this.unsent.length >= MAX_UNSENT_MESSAGES) {
+      throw new RangeError(`${MAX_UNSENT_MESSAGES} messages are waiting for a connection`);
+    }
+    const message = { type: "message", name, data } as const;
+    this.driver?.request(message);
+    if (this.status !== "connected") this.unsent.push(message);
   }
 
   /** In lockstep, lets the room run to a tick. Resolves once every player has allowed that. */
@@ -136,120 +137,120 @@ export class Client extends Emitter<ClientSignals> {
       if (player === null) throw new TickboxError("spectator", "a spectator cannot advance");
       if (!Number.isSafeInteger(to) || to < 0) throw new RangeError(`${to} is not a tick`);
       this.pendingAdvances.push({ to, resolve, reject });
-      if (this.status === "connected") this.link?.send({ type: "advance", to });
+      this.driver?.request({ type: "advance", to });
     });
   }
 
-  /** What to draw now: others interpolated and, with `predict`, the player's entity predicted. */
+  /** What to draw now: what is predicted in the present, and the rest between two snapshots. */
   frame(now = performance.now()): Frame {
-    return this.current.presenter.frame(now);
+    const { welcome, state } = this.current;
+    return this.driver?.frame(now) ?? frameAt([state], state.tick, welcome.player);
   }
 
-  /** Changes which event types are received. This reconnects, so the game sees a resume. */
+  /** Changes which event types are received. This may reconnect, so that the game sees a resume. */
   subscribe(events: wire.Join["events"]): void {
-    this.link?.rejoin({ events });
+    if (!this.connection) return;
+    const { driver, destination } = this.connection;
+    destination.join = { ...destination.join, events };
+    driver.subscribe(events);
   }
 
   /** Frees the seat and closes the connection. */
   leave(): void {
     const reason = new TickboxError("left", "the client has left the room");
-    this.link?.send({ type: "leave" });
-    this.link?.close(reason);
+    this.driver?.leave(reason);
     this.onClose(reason);
   }
 
-  private get current(): Session {
-    if (!this.session) throw new Error("the client has not connected yet");
-    return this.session;
+  private get driver(): Driver | undefined {
+    return this.connection?.driver;
   }
 
-  private async loadPhysics(source: BufferSource | string): Promise<void> {
-    try {
-      this.physics = await Physics.load(source);
-    } catch (cause) {
-      this.emit(
-        "error",
-        new TickboxError("no_predictor", `nothing is predicted: ${String(cause)}`),
-      );
-    }
+  private get current() {
+    if (!this.latest) throw new Error(NOT_CONNECTED);
+    return this.latest;
   }
 
-  private onMessage(message: wire.ServerMessage): void {
-    switch (message.type) {
+  private onNoPredictor(cause: unknown): undefined {
+    this.emit("error", new TickboxError("no_predictor", `nothing is predicted: ${String(cause)}`));
+  }
+
+  private onNotice(notice: Notice): void {
+    if (this.closeReason) return;
+    switch (notice.type) {
       case "welcome":
-        return this.onWelcome(message);
-      case "snapshot":
-        return this.onSnapshot(message);
+        return this.onWelcome(notice.welcome, notice.state);
+      case "state":
+        this.current.state = notice.state;
+        this.inputs.settle(notice.state.tick);
+        return this.emit("state", notice.state);
+      case "status":
+        // `onClose` reports the end, once it knows why.
+        return notice.status === "closed" ? undefined : this.setStatus(notice.status);
+      case "prediction":
+        return this.setPrediction(notice.level);
+      case "event":
+        this.emit("event", notice.event);
+        return notice.event.predicted ? undefined : this.emit("cue", notice.event);
+      case "predicted":
+        this.emit("predicted", notice.event);
+        return this.emit("cue", notice.event);
+      case "cancelled":
+        return this.emit("cancelled", notice.event);
       case "ack":
-        return this.onAck(message);
+        this.inputs.acknowledge(notice);
+        return this.emit("ack", notice);
       case "advanced":
-        return this.onAdvanced(message.tick);
+        return this.onAdvanced(notice.tick);
       case "pong":
-        return this.onPong(Number(message.id), message.tick);
+        this.roundTripMs = notice.round_trip_ms;
+        return;
+      case "correction":
+        return this.emit("correction", { tick: notice.tick, distance: notice.distance });
       case "error":
-        return this.emit("error", new TickboxError(message.code, message.message));
-      default:
-        return this.emit("event", message);
+        return this.emit("error", notice.error);
+      case "crash":
+        return this.onCrash(notice.error);
+      case "close":
+        return this.onClose(notice.error);
     }
   }
 
-  private onWelcome(welcome: wire.Welcome): void {
-    const resumed = welcome.resume !== null && welcome.resume === this.session?.welcome.resume;
-    const world = new World(this.options.snapshots ?? "full", welcome.tick_rate);
-    const presenter = new Presenter(welcome);
-    if (this.physics) {
-      const report = (correction: Correction) => this.emit("correction", correction);
-      presenter.predictor = new Predictor(this.physics, welcome, this.inputs, report);
-    }
-    this.pendingSession = { welcome, resumed, world, presenter };
-  }
-
-  private onSnapshot(snapshot: wire.Snapshot): void {
-    const { world, presenter } = this.pendingSession ?? this.current;
-    const state = world.apply(snapshot);
-    this.inputs.settle(state.tick);
-    presenter.addState(state, performance.now());
-    if (this.pendingSession) this.startSession(this.pendingSession);
-    this.emit("state", state);
-  }
-
-  private startSession(session: Session): void {
-    const { welcome, resumed } = session;
-    this.session = session;
-    this.pendingSession = undefined;
+  private onWelcome(welcome: wire.Welcome, state: State): void {
+    const resumed = welcome.resume !== null && welcome.resume === this.latest?.welcome.resume;
+    this.latest = { welcome, state };
     if (!resumed) {
       this.inputs.clear();
       this.cancelPending(
         new TickboxError("bad_resume", "the seat was lost, and this is a new player"),
       );
     }
-    const messages = [
+    this.driver?.resend([
       ...this.inputs.resume(welcome.seq, welcome.tick),
       ...this.unsent.splice(0),
-      ...this.pendingAdvances.map(({ to }) => ({ type: "advance", to })),
-    ];
-    for (const message of messages) this.link?.send(message);
+      ...this.pendingAdvances.map(({ to }) => ({ type: "advance", to }) as const),
+    ]);
     this.setStatus("connected");
     this.pendingJoin?.resolve(this);
     this.emit("welcome", welcome, resumed);
   }
 
-  private onAck(ack: wire.Ack): void {
-    const sent = this.inputs.acknowledge(ack);
-    if (sent?.message.tick !== undefined) {
-      this.current.presenter.recordDelivery(sent.message.tick - ack.margin, sent.sentAt);
-    }
-    this.emit("ack", ack);
-  }
-
-  private onPong(sentAt: number, tick: number | undefined): void {
-    this.roundTripMs = performance.now() - sentAt;
-    if (tick !== undefined) this.session?.presenter.recordDelivery(tick + 1, sentAt);
-  }
-
   private onAdvanced(tick: number): void {
     for (const advance of this.pendingAdvances) if (advance.to <= tick) advance.resolve(this.state);
     this.pendingAdvances = this.pendingAdvances.filter(({ to }) => to > tick);
+  }
+
+  /** Resumes the seat without the module. */
+  private onCrash(cause: TickboxError): void {
+    if (!this.connection) return;
+    const { destination } = this.connection;
+    const { latest } = this;
+    if (latest) destination.join = resuming(destination.join, latest.welcome);
+    this.connection.driver = new SnapshotDriver(destination, this.onNotice.bind(this), !!latest);
+    if (latest) this.setStatus("reconnecting");
+    this.setPrediction(null);
+    const message = `nothing more is predicted: ${cause.message}`;
+    this.emit("error", new TickboxError("cannot_predict", message));
   }
 
   private cancelPending(reason: TickboxError): void {
@@ -268,6 +269,10 @@ export class Client extends Emitter<ClientSignals> {
 
   private setStatus(status: Status): void {
     if (status !== this.status) this.emit("status", (this.status = status));
+  }
+
+  private setPrediction(level: wire.Prediction | null): void {
+    if (level !== this.prediction) this.emit("prediction", (this.prediction = level));
   }
 }
 

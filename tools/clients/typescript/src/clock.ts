@@ -5,8 +5,8 @@ const SLEW = 0.08;
 const JUMP_MS = 250;
 
 /**
- * A smooth estimate of a remote tick counter, from noisy samples. It follows the worst recent
- * sample, so that jitter costs a little delay rather than a glitch.
+ * A smooth estimate of a remote tick counter, from noisy samples. It stays behind the most delayed
+ * recent sample, so that jitter costs a little delay rather than a glitch.
  */
 export class Clock {
   private samples: { at: number; offset: number }[] = [];
@@ -14,11 +14,7 @@ export class Clock {
   private readAt = 0;
   private readonly ticksPerMs: number;
 
-  /** `worst` is `Math.max` to stay ahead of every sample, or `Math.min` to stay behind. */
-  constructor(
-    tickRate: number,
-    private readonly worst: (a: number, b: number) => number,
-  ) {
+  constructor(tickRate: number) {
     this.ticksPerMs = tickRate / 1000;
   }
 
@@ -26,9 +22,7 @@ export class Clock {
   observe(tick: number, at: number): void {
     const offset = tick - at * this.ticksPerMs;
     // An older sample matters only while it is worse than all that came after it.
-    this.samples = this.samples.filter(
-      (old) => old.at > at - WINDOW_MS && this.worst(old.offset, offset) !== offset,
-    );
+    this.samples = this.samples.filter((old) => old.at > at - WINDOW_MS && old.offset < offset);
     this.samples.push({ at, offset });
   }
 

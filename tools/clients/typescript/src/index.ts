@@ -1,8 +1,8 @@
-export { Client, type ClientOptions, type ClientSignals, connect, type Status } from "./client.js";
+export { Client, type ClientOptions, type ClientSignals, connect } from "./client.js";
+export type { Correction, Status } from "./driver.js";
 export { TickboxError } from "./errors.js";
 export { type Frame, frameAt, type Placed, type Pose } from "./interpolation.js";
 export { activeStates, isSimulating } from "./machines.js";
-export type { Correction } from "./prediction.js";
 export * from "./protocol.js";
 export {
   type Command,

@@ -11,43 +11,42 @@ export interface InputMessage {
   seen?: number;
 }
 
-export interface SentInput {
-  message: InputMessage & { seq: number };
-  /** In the milliseconds of `performance.now`. */
-  sentAt: number;
+export type NumberedInput = InputMessage & { seq: number };
+
+interface SentInput {
+  message: NumberedInput;
   /** The tick that applied it, once that is known. */
   appliedAt?: number;
 }
 
-/** A player's inputs, kept for prediction and for resending after a reconnect. */
+/** A player's inputs, kept for resending after a reconnect. */
 export class InputLog {
   /** The value of each input as of the latest state. */
-  held: Input = {};
+  private held: Input = {};
   /** The inputs that were sent and are not yet part of the latest state. */
-  unsettled: SentInput[] = [];
-  /** Increases with each change. */
-  version = 0;
+  private unsettled: SentInput[] = [];
   private seq = 0;
 
-  add(message: InputMessage, now: number): SentInput["message"] {
+  /** Throws if there is no room for another input. */
+  nextSeq(): number {
     if (this.unsettled.length >= MAX_UNSETTLED) {
       throw new RangeError(`${MAX_UNSETTLED} inputs are waiting for the server already`);
     }
-    const numbered = { ...message, seq: ++this.seq };
-    this.unsettled.push({ message: numbered, sentAt: now });
-    ++this.version;
-    return numbered;
+    return this.seq + 1;
+  }
+
+  add(message: NumberedInput): void {
+    this.seq = message.seq;
+    this.unsettled.push({ message });
   }
 
   /** Acks come in order, so an earlier input that has none was refused. */
-  acknowledge({ seq, tick }: Ack): SentInput | undefined {
+  acknowledge({ seq, tick }: Ack): void {
     const acked = this.unsettled.find(({ message }) => message.seq === seq);
     if (acked) acked.appliedAt = tick;
     const rejected = ({ message, appliedAt }: SentInput) =>
       appliedAt === undefined && message.seq < seq && (message.tick ?? 0) <= tick;
     this.unsettled = this.unsettled.filter((sent) => !rejected(sent));
-    ++this.version;
-    return acked;
   }
 
   /** Moves the inputs that were applied by `tick` into `held`. */

@@ -1,6 +1,6 @@
 import { TickboxError } from "./errors.js";
 
-/** The functions of tickbox_c.h that return an error, without their prefix. */
+/** The functions of tickbox_c.h and tickbox_client.h that return an error, without their prefix. */
 type Fallible =
   | "game_from_file"
   | "game_from_memory"
@@ -17,7 +17,9 @@ type Fallible =
   | "restore"
   | "mark_new"
   | "set_mark"
-  | "rewind";
+  | "rewind"
+  | `client_${"new" | "opened" | "received" | "closed" | "update" | "request"}`
+  | `client_${"outgoing" | "notices" | "view" | "text"}`;
 
 type Export =
   | `tickbox_${Fallible | "error_code" | "error_message" | `${"error" | "game" | "mark"}_free`}`
@@ -149,6 +151,11 @@ export class Instance {
   text(): string {
     const start = this.uint32(0);
     return decoder.decode(this.bytes.subarray(start, start + this.uint32(1)));
+  }
+
+  /** The memory itself. It becomes unusable when the memory grows. */
+  memoryAt(address: number, size: number): DataView {
+    return new DataView(this.exports.memory.buffer, address, size);
   }
 
   private get exports(): Exports {

@@ -1,5 +1,5 @@
 import type { Entity } from "./protocol.js";
-import type { State } from "./world.js";
+import { entityOf, type State } from "./world.js";
 
 export interface Pose {
   x: number;
@@ -10,13 +10,17 @@ export interface Pose {
 /** An entity, and where to draw it. */
 export interface Placed extends Pose {
   entity: Entity;
+  /** The entity's id, but for a predicted spawn, whose key lasts when its id changes. */
+  key: number;
+  /** Whether it is drawn from a prediction, and not between two confirmed states. */
+  predicted: boolean;
 }
 
 /** What to draw at one moment. */
 export interface Frame {
-  /** The time in ticks, which may be fractional. */
+  /** The time at which other players are drawn, in ticks. It may be fractional. */
   tick: number;
-  /** The last state at or before `tick`. */
+  /** The last state at or before `tick`, or the predicted one if rules are predicted. */
   state: State;
   /** Every entity but the scenery. */
   bodies: Placed[];
@@ -24,22 +28,10 @@ export interface Frame {
   own?: Placed;
 }
 
-export function poseOf({ position, angle }: Entity): Pose {
-  return { x: position[0], y: position[1], angle };
-}
-
 /** The shortest turn from one angle to another. */
-export function turn(from: number, to: number): number {
+function turn(from: number, to: number): number {
   const change = to - from;
   return change - 2 * Math.PI * Math.round(change / (2 * Math.PI));
-}
-
-/** Where an entity is after some seconds at its velocity. */
-export function extrapolate(entity: Entity, seconds: number): Placed {
-  const { position, angle, velocity, angular_velocity: spin = 0 } = entity;
-  const x = position[0] + (velocity?.[0] ?? 0) * seconds;
-  const y = position[1] + (velocity?.[1] ?? 0) * seconds;
-  return { entity, x, y, angle: angle + spin * seconds };
 }
 
 /** Blends two states. An entity that teleports or despawns keeps its pose from the first. */
@@ -52,6 +44,8 @@ function interpolate(from: State, to: State, tick: number): Frame {
     const { position, angle } = entity;
     bodies.push({
       entity,
+      key: entity.id,
+      predicted: false,
       x: position[0] + (end.position[0] - position[0]) * alpha,
       y: position[1] + (end.position[1] - position[1]) * alpha,
       angle: angle + turn(angle, end.angle) * alpha,
@@ -60,11 +54,21 @@ function interpolate(from: State, to: State, tick: number): Frame {
   return { tick, state: from, bodies };
 }
 
-/** The frame at `tick`, or at the nearer end of `states`, which are in order and not empty. */
-export function frameAt(states: readonly State[], tick: number): Frame {
+/**
+ * The frame at `tick`, or at the nearer end of `states`, which are in order and not empty. Its `own`
+ * is the entity of `player`.
+ */
+export function frameAt(
+  states: readonly State[],
+  tick: number,
+  player: number | null = null,
+): Frame {
   const after = states.findIndex((state) => state.tick > tick);
   const to = states.at(after);
   const from = after > 0 ? states[after - 1] : to;
   if (!from || !to) throw new RangeError("there is no state to draw");
-  return interpolate(from, to, from === to ? from.tick : tick);
+  const frame = interpolate(from, to, from === to ? from.tick : tick);
+  const own = entityOf(from, player);
+  frame.own = own && frame.bodies.find(({ entity }) => entity === own);
+  return frame;
 }

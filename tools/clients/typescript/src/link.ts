@@ -1,6 +1,7 @@
+import type { Destination } from "./driver.js";
 import { TickboxError } from "./errors.js";
-import type { Join, ServerMessage } from "./protocol.js";
-import type { OpenSocket, Socket } from "./socket.js";
+import type { Join, ServerMessage, Welcome } from "./protocol.js";
+import { closeSocket, type Socket } from "./socket.js";
 
 const PROTOCOL = 1;
 const FIRST_RETRY_MS = 50;
@@ -16,38 +17,32 @@ export interface LinkListener {
   onClose(reason: TickboxError): void;
 }
 
+/** The join that gets a welcome's seat back. */
+export function resuming(join: Join, { room, game, resume }: Welcome): Join {
+  return { ...join, room, game, resume: resume ?? undefined };
+}
+
 /** A connection to a room that reconnects by itself and resumes the player's seat. */
 export class Link {
   /** Whether the current socket has received its welcome. */
-  joined = false;
-
+  private joined = false;
   private socket: Socket | undefined;
-  private everJoined = false;
+  private join: Join;
   private failingSince: number | undefined;
   private retryMs = FIRST_RETRY_MS;
   private retry: ReturnType<typeof setTimeout> | undefined;
   private missedHeartbeats = 0;
-  private readonly heartbeat = setInterval(this.onHeartbeat.bind(this), HEARTBEAT_MS);
+  private readonly heartbeat: ReturnType<typeof setInterval>;
 
-  /** `reconnectMs` is how long it keeps trying to reconnect. */
+  /** Until it has `everJoined`, a failure closes it. */
   constructor(
-    private readonly url: string,
-    private readonly openSocket: OpenSocket,
-    private join: Join,
-    private readonly reconnectMs: number,
+    private readonly destination: Destination,
+    private everJoined: boolean,
     private readonly listener: LinkListener,
-  ) {}
-
-  open(): void {
-    const socket = (this.socket = this.openSocket(this.url));
-    this.missedHeartbeats = 0;
-    socket.onopen = () => {
-      socket.send(JSON.stringify({ type: "join", keep_vars: true, ...this.join }));
-    };
-    socket.onmessage = ({ data }) => {
-      this.onMessage(data);
-    };
-    socket.onerror = socket.onclose = this.reconnect.bind(this);
+  ) {
+    this.join = destination.join;
+    this.open();
+    this.heartbeat = setInterval(this.onHeartbeat.bind(this), HEARTBEAT_MS);
   }
 
   /** Drops the message if there is no connection. */
@@ -71,11 +66,25 @@ export class Link {
     this.listener.onClose(reason);
   }
 
+  private open(): void {
+    const socket = (this.socket = this.destination.openSocket(this.destination.url));
+    this.missedHeartbeats = 0;
+    socket.onopen = () => {
+      socket.send(JSON.stringify({ type: "join", keep_vars: true, ...this.join }));
+    };
+    socket.onmessage = ({ data }) => {
+      this.onMessage(data);
+    };
+    socket.onerror = socket.onclose = this.reconnect.bind(this);
+  }
+
   private onMessage(text: string): void {
     this.missedHeartbeats = 0;
     const message = parse(text);
     if (!message) {
-      this.close(new TickboxError("bad_server", `${this.url} sent something that is not JSON`));
+      this.close(
+        new TickboxError("bad_server", `${this.destination.url} sent something that is not JSON`),
+      );
       return;
     }
     if (message.type === "welcome") {
@@ -85,8 +94,7 @@ export class Link {
         );
         return;
       }
-      const { room, game, resume } = message;
-      this.join = { ...this.join, room, game, resume: resume ?? undefined };
+      this.join = resuming(this.join, message);
       this.joined = this.everJoined = true;
       this.failingSince = undefined;
       this.retryMs = FIRST_RETRY_MS;
@@ -115,8 +123,10 @@ export class Link {
     if (!this.socket) return;
     this.closeSocket();
     this.failingSince ??= performance.now();
-    if (!this.everJoined || performance.now() - this.failingSince >= this.reconnectMs) {
-      this.close(new TickboxError("unreachable", `no tickbox server answers at ${this.url}`));
+    if (!this.everJoined || performance.now() - this.failingSince >= this.destination.reconnectMs) {
+      this.close(
+        new TickboxError("unreachable", `no tickbox server answers at ${this.destination.url}`),
+      );
       return;
     }
     // The jitter keeps a restarted server's clients from all coming back at once.
@@ -126,13 +136,9 @@ export class Link {
   }
 
   private closeSocket(): void {
-    const { socket } = this;
+    if (this.socket) closeSocket(this.socket);
     this.socket = undefined;
     this.joined = false;
-    if (!socket) return;
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.onerror = () => undefined; // `ws` throws an error that nobody listens to
-    socket.close();
   }
 
   /** A pong's `id` is when its ping was sent. */

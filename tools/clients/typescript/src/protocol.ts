@@ -12,6 +12,8 @@ export type Input = Record<string, InputValue>;
 
 export type SnapshotForm = "full" | "delta" | "motion";
 
+export type Prediction = "controller" | "own" | "world";
+
 export interface Join {
   /** Default `main`. It is made if it does not exist. */
   room?: string;
@@ -21,8 +23,8 @@ export interface Join {
   snapshots?: SnapshotForm;
   /** The types of event to receive. Default: all. */
   events?: readonly GameEvent["type"][];
-  /** Predict the player's own entity in `Client.frame`. */
-  predict?: boolean;
+  /** Predict in `Client.frame`: at the game's level, or at no more than `controller`. */
+  predict?: boolean | "controller";
   token?: string;
   resume?: string;
 }
@@ -71,6 +73,8 @@ export interface Welcome {
   machines: readonly Machine[];
   match_machine?: number;
   viewer?: ViewerHints;
+  /** The level that was granted, if it is above `controller`. */
+  prediction?: Prediction;
 }
 
 /** A collider has exactly one of the five shape fields. */
@@ -201,9 +205,14 @@ export interface Snapshot {
   tiles_reset?: boolean;
 }
 
-export interface CollisionEvent {
-  type: "collision_begin" | "collision_end";
+interface Timed {
   tick: number;
+  /** The number that an event has from when it is predicted until it is confirmed or cancelled. */
+  predicted?: number;
+}
+
+export interface CollisionEvent extends Timed {
+  type: "collision_begin" | "collision_end";
   a: number;
   b: number;
   a_collider: number;
@@ -222,16 +231,17 @@ interface Named {
 
 export type GameEvent =
   | CollisionEvent
-  | ({ tick: number } & (
-      | { type: "state"; from: string; to: string; entity?: number }
-      | { type: "score"; score: number; change: number; player?: number }
-      | ({ type: "spawn"; position: Vec2; velocity?: Vec2; owner?: number } & Named)
-      | ({ type: "despawn" } & Named)
-      | { type: "join" | "leave" | "disconnect" | "reconnect"; player: number; name?: string }
-      | { type: "custom"; name: string; data?: Json; players?: number[] }
-      | { type: "script_error"; message: string; where: string; stack?: string[] }
-      | { type: "end"; hash: string; reason: string; result?: Json }
-    ));
+  | (Timed &
+      (
+        | { type: "state"; from: string; to: string; entity?: number }
+        | { type: "score"; score: number; change: number; player?: number }
+        | ({ type: "spawn"; position: Vec2; velocity?: Vec2; owner?: number; key?: number } & Named)
+        | ({ type: "despawn" } & Named)
+        | { type: "join" | "leave" | "disconnect" | "reconnect"; player: number; name?: string }
+        | { type: "custom"; name: string; data?: Json; players?: number[] }
+        | { type: "script_error"; message: string; where: string; stack?: string[] }
+        | { type: "end"; hash: string; reason: string; result?: Json }
+      ));
 
 export interface Ack {
   type: "ack";

@@ -18,6 +18,13 @@ export async function platformSockets(): Promise<OpenSocket> {
   return (url) => new Class(url) as Socket;
 }
 
+/** Nothing more is heard of it. */
+export function closeSocket(socket: Socket): void {
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.onerror = () => undefined; // `ws` throws an error that nobody listens to
+  socket.close();
+}
+
 /** A file of the server whose WebSocket is at `socketUrl`, which may have a proxy's path prefix. */
 export function serverFileUrl(socketUrl: string, name: string): URL {
   const folder = new URL(socketUrl.replace(/^ws/, "http"));

@@ -134,7 +134,7 @@ function withKeptVars<T extends { vars?: Vars }>(
 /** Completes a record that has no description with the entity's previous one. */
 function withDescription(record: EntityRecord, previous: Entity | undefined): Entity {
   if (record.body !== undefined) return record as Entity;
-  if (!previous) throw new Error(`the server never withDescription entity ${record.id}`);
+  if (!previous) throw new Error(`the server never described entity ${record.id}`);
   const entity: Record<string, unknown> = { ...record };
   for (const field of DESCRIPTION_FIELDS) {
     if (previous[field] !== undefined) entity[field] = previous[field];

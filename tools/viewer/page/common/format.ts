@@ -39,8 +39,7 @@ export function entityName(entity: Pick<Entity, "id" | "name" | "prefab">): stri
 
 /** A recording's events also hold what its scripts printed, and the call stacks of their errors. */
 type ScriptLine = { message: string; where: string; stack?: string[] } & (
-  | { type: "script_error" }
-  | { type: "print" | "warning" }
+  { type: "script_error" } | { type: "print" | "warning" }
 );
 
 function describeScriptLine({ where, message, stack = [] }: ScriptLine): string {

@@ -80,15 +80,15 @@ export class Palette {
 
   /**
    * The entity's `color` var, or else the colour of its lowest layer. In a game with one layer,
-   * players, moving bodies and sensors get colours of their own.
+   * players, moving bodies and sensors get colours of their own, which last as long as their keys.
    */
-  of(entity: Entity, collider: Collider | undefined = entity.colliders?.[0]): string {
+  of(entity: Entity, key: number, collider: Collider | undefined = entity.colliders?.[0]): string {
     const own = entity.vars?.color;
     if (isColor(own)) return own;
     const bits = collider?.layer ?? 1;
     const layer = Math.max(0, 31 - Math.clz32(bits & -bits));
     if (this.layers.length > 1 || layer > 0) return this.ofLayer(layer);
     if (entity.owner) return hue(entity.owner);
-    return entity.velocity || collider?.sensor ? hue(entity.id) : (this.layers[0] ?? SLATE);
+    return entity.velocity || collider?.sensor ? hue(key) : (this.layers[0] ?? SLATE);
   }
 }

@@ -14,6 +14,8 @@ const LOCKSTEP_PACE_MS = 33;
 const NO_SEAT_ERRORS = ["room_full", "not_joinable"];
 /** After these errors the server may soon be back, so the page retries. */
 const TRANSIENT_ERRORS = ["unreachable", "shutdown", "draining"];
+/** The game plays on after these, and the header shows the level that is left. */
+const PREDICTION_ERRORS = ["no_predictor", "desync", "cannot_predict", "too_slow_to_predict"];
 
 /** Above this, handling one message for each collision costs a browser more than drawing. */
 const MAX_ENTITIES_WITH_COLLISIONS = 2000;
@@ -36,7 +38,7 @@ function optionsFrom(query: URLSearchParams): ClientOptions {
   const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? text("token");
   const spectate = !["0", "false", undefined].includes(text("spectate"));
   const join = { room: text("room"), game: text("game"), name: text("name"), token, spectate };
-  return { ...join, snapshots: "motion", predict: !spectate, reconnectMs: Infinity };
+  return { ...join, snapshots: "motion", predict: true, reconnectMs: Infinity };
 }
 
 /** One client and its view, from the join to the close. */
@@ -63,8 +65,10 @@ class Session {
       if (event.type === "script_error") showNotice(`Error in ${event.where}`, event.message);
       if (event.type === "end") this.result = event.result;
     });
+    client.on("predicted", (event) => this.view?.foreseeEvent(event));
+    client.on("cancelled", (event) => this.view?.cancelEvent(event));
     client.on("error", ({ code, message }) => {
-      if (code === "no_predictor") console.warn(message);
+      if (PREDICTION_ERRORS.includes(code)) console.warn(message);
       else if (code !== "reload_failed") showNotice(code.replaceAll("_", " "), message);
       else showNotice("The game has an error, so its last good version plays on", message);
     });
@@ -90,7 +94,9 @@ class Session {
   draw(now: number): void {
     if (!this.view) return;
     const frame = this.client.frame(now);
-    this.view.draw(frame, now, { ping: `${Math.round(this.client.roundTripMs)} ms` });
+    const { roundTripMs, prediction } = this.client;
+    const ping = `${Math.round(roundTripMs)} ms`;
+    this.view.draw(frame, now, { ping, prediction: prediction ?? "none" });
     this.controls?.aim(frame, now);
   }
 

@@ -1,11 +1,11 @@
-import type { Collider, Entity, State, Welcome } from "tickbox-client";
-import { SHAPES } from "../../../clients/typescript/src/shapes.js";
+import type { Collider, Placed, State, Welcome } from "tickbox-client";
 import { html, byId, patchChildren, swatch } from "../common/dom.js";
 import type { Palette } from "../common/palette.js";
 import { entityName, formatFields, formatValue } from "../common/format.js";
 import { drawMachine } from "./state-diagram.js";
 
 const MAX_ROWS = 60;
+const SHAPES = ["box", "circle", "capsule", "polygon", "chain"] as const;
 
 function fields(values: object): HTMLElement {
   const rows = Object.entries(values).filter(([, value]) => value !== undefined);
@@ -37,15 +37,16 @@ function describeCollider(collider: Collider, welcome: Welcome): string {
 }
 
 export function showEntity(
-  entity: Entity | undefined,
+  placed: Placed | undefined,
   touching: string[],
   welcome: Welcome,
   palette: Palette,
 ): void {
-  if (!entity) {
+  if (!placed) {
     patchChildren(byId("entity"), html("p", { class: "muted" }, "Click an entity to inspect it."));
     return;
   }
+  const { entity, key } = placed;
   const { prefab, body, position, angle, velocity, blocked, grounded, drifting } = entity;
   const colliders = entity.colliders?.map((collider) => describeCollider(collider, welcome));
   patchChildren(
@@ -53,7 +54,7 @@ export function showEntity(
     html(
       "h2",
       { class: "row" },
-      swatch(palette.of(entity)),
+      swatch(palette.of(entity, key)),
       entityName(entity),
       html("span", { class: "muted" }, `id ${entity.id}`),
       html("span", { class: "pill" }, entity.state),

@@ -65,7 +65,7 @@ export class Background {
       camera.useLocalSpace(context, entity.position[0], entity.position[1], entity.angle);
       for (const shape of geometryOf(entity).shapes) {
         const { sensor, chain, one_way } = shape.collider;
-        const color = this.palette.of(entity, shape.collider);
+        const color = this.palette.of(entity, entity.id, shape.collider);
         if (sensor || chain || one_way) {
           drawShape(context, shape, color, 1 / camera.zoom, "plain");
           continue;

@@ -78,17 +78,17 @@ export class BodyRenderer {
 
   private drawBody(
     context: CanvasRenderingContext2D,
-    { entity, x, y, angle }: Placed,
+    { entity, key, x, y, angle }: Placed,
     touched: boolean,
     mayGlow: boolean,
   ): void {
     const pixel = 1 / this.camera.zoom;
     const { shapes, radius } = geometryOf(entity);
     this.camera.useLocalSpace(context, x, y, angle);
-    if (shapes.length === 0) drawMarker(context, this.palette.of(entity), pixel);
+    if (shapes.length === 0) drawMarker(context, this.palette.of(entity, key), pixel);
     for (const shape of shapes) {
       const { collider } = shape;
-      const color = this.palette.of(entity, collider);
+      const color = this.palette.of(entity, key, collider);
       const smallSensor = collider.sensor && radius < SMALL_SENSOR_PX * pixel;
       const glows = smallSensor || (entity.owner && !collider.sensor);
       if (mayGlow && glows) glow(context, shape, color);

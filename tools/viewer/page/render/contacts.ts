@@ -5,35 +5,76 @@ const FLASH_SECONDS = 0.35;
 const MAX_FLASHES = 150;
 const MAX_LINKED_BODIES = 1200;
 
+/** Counts touching collider pairs, by entity and then by the entity that it touches. */
+class Tally {
+  readonly partners = new Map<number, Map<number, number>>();
+
+  constructor(private readonly least: number) {}
+
+  /** A `sign` of -1 takes the event back. */
+  add({ type, a, b }: CollisionEvent, sign = 1): void {
+    const change = type === "collision_begin" ? sign : -sign;
+    this.count(a, b, change);
+    this.count(b, a, change);
+  }
+
+  private count(id: number, partner: number, change: number): void {
+    const counts = this.partners.get(id) ?? new Map<number, number>();
+    const count = Math.max(this.least, (counts.get(partner) ?? 0) + change);
+    if (count !== 0) counts.set(partner, count);
+    else counts.delete(partner);
+    if (counts.size > 0) this.partners.set(id, counts);
+    else this.partners.delete(id);
+  }
+}
+
 /** Tracks and draws contacts. It knows only those whose collision events the page received. */
 export class Contacts {
-  /** The number of touching collider pairs, by entity and then by the entity that it touches. */
-  private readonly partners = new Map<number, Map<number, number>>();
+  private readonly confirmed = new Tally(0);
+  /** What the events of `foreseen` would change. */
+  private readonly ahead = new Tally(-Infinity);
+  /** The predicted events that are still open, by their numbers. */
+  private readonly foreseen = new Map<number | undefined, CollisionEvent>();
   private flashes: { tick: number; point: Vec2; normal: Vec2 }[] = [];
 
   constructor(private readonly tickRate: number) {}
 
   add(event: CollisionEvent): void {
-    const change = event.type === "collision_begin" ? 1 : -1;
-    this.count(event.a, event.b, change);
-    this.count(event.b, event.a, change);
-    const { tick, point, normal } = event;
-    if (point && normal && this.flashes.push({ tick, point, normal }) > 2 * MAX_FLASHES) {
-      this.flashes = this.flashes.slice(-MAX_FLASHES);
-    }
+    this.confirmed.add(event);
+    if (event.predicted) this.withdraw(event);
+    else this.flash(event, event.tick);
+  }
+
+  /** Shows a predicted event from the frame of `tick` on. */
+  foresee(event: CollisionEvent, tick: number): void {
+    this.foreseen.set(event.predicted, event);
+    this.ahead.add(event);
+    this.flash(event, tick);
+  }
+
+  /** Forgets the prediction of an event. */
+  withdraw({ predicted }: CollisionEvent): void {
+    const event = this.foreseen.get(predicted);
+    if (event) this.ahead.add(event, -1);
+    this.foreseen.delete(predicted);
   }
 
   clear(): void {
-    this.partners.clear();
+    for (const map of [this.confirmed.partners, this.ahead.partners, this.foreseen]) map.clear();
     this.flashes = [];
   }
 
   touching(id: number): number[] {
-    return [...(this.partners.get(id)?.keys() ?? [])];
+    const counts = new Map(this.confirmed.partners.get(id));
+    for (const [partner, change] of this.ahead.partners.get(id) ?? []) {
+      counts.set(partner, (counts.get(partner) ?? 0) + change);
+    }
+    return [...counts].flatMap(([partner, count]) => (count > 0 ? partner : []));
   }
 
   isTouched(id: number): boolean {
-    return this.partners.has(id);
+    if (this.ahead.partners.has(id)) return this.touching(id).length > 0;
+    return this.confirmed.partners.has(id);
   }
 
   draw(context: CanvasRenderingContext2D, camera: Camera, frame: Frame): void {
@@ -72,12 +113,9 @@ export class Contacts {
     context.stroke();
   }
 
-  private count(id: number, partner: number, change: number): void {
-    const counts = this.partners.get(id) ?? new Map<number, number>();
-    const count = (counts.get(partner) ?? 0) + change;
-    if (count > 0) counts.set(partner, count);
-    else counts.delete(partner);
-    if (counts.size > 0) this.partners.set(id, counts);
-    else this.partners.delete(id);
+  private flash({ point, normal }: CollisionEvent, tick: number): void {
+    if (point && normal && this.flashes.push({ tick, point, normal }) > 2 * MAX_FLASHES) {
+      this.flashes = this.flashes.slice(-MAX_FLASHES);
+    }
   }
 }

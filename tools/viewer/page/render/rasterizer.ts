@@ -47,10 +47,10 @@ export class Rasterizer {
   }
 
   /** Antialiases by taking each pixel's coverage from its centre's signed distance to the shape. */
-  private rasterize({ entity, x, y, angle }: Placed, shape: Shape, radiusPx: number): void {
+  private rasterize({ entity, key, x, y, angle }: Placed, shape: Shape, radiusPx: number): void {
     const { camera, pixels } = this;
     const { width, height, zoom, down } = camera;
-    const rgb = rgbOf(this.palette.of(entity, shape.collider));
+    const rgb = rgbOf(this.palette.of(entity, key, shape.collider));
     const opacity = shape.collider.sensor ? SENSOR_OPACITY : 255;
     const centreX = camera.screenX(x) - 0.5;
     const centreY = camera.screenY(y) - 0.5;

@@ -21,7 +21,7 @@ const contactsButton = toggleButton("show-contacts");
 export class Viewport {
   readonly camera: Camera;
   readonly contacts: Contacts;
-  /** The entity that the user clicked. */
+  /** The key of the body that the user clicked. */
   selected: number | undefined;
   /** The mouse buttons that are bound to the game's inputs. Holding Alt overrides them. */
   gameButtons = new Set<number>();
@@ -44,7 +44,7 @@ export class Viewport {
 
   draw(frame: Frame, elapsedMs: number): void {
     const { camera, contacts } = this;
-    const selected = frame.bodies.find(({ entity }) => entity.id === this.selected);
+    const selected = frame.bodies.find(({ key }) => key === this.selected);
     camera.width = canvas.clientWidth || 1;
     camera.height = canvas.clientHeight || 1;
     this.cameraController.update(frame, selected ?? frame.own ?? firstPlayer(frame), elapsedMs);
@@ -80,7 +80,7 @@ export class Viewport {
           this.camera.pan(shift);
         },
         zoom: cameraController.zoomBy.bind(cameraController),
-        click: (point) => (this.selected = this.pick(point)?.entity.id),
+        click: (point) => (this.selected = this.pick(point)?.key),
       },
       signal,
     );

@@ -21,6 +21,7 @@ export class GameView {
   private readonly log = new EventLog();
   private queue: GameEvent[] = [];
   private state: State | undefined;
+  private drawnTick = 0;
   private drawnAt = 0;
   private refreshedAt = -Infinity;
   private frameMs = 1000 / 60;
@@ -41,6 +42,15 @@ export class GameView {
     if (this.queue.push(event) > MAX_QUEUED_EVENTS) this.flushEvents(Infinity);
   }
 
+  /** Shows a predicted event at once, since what it is about is drawn in the present. */
+  foreseeEvent(event: GameEvent): void {
+    if (isCollision(event)) this.viewport.contacts.foresee(event, this.drawnTick);
+  }
+
+  cancelEvent(event: GameEvent): void {
+    if (isCollision(event)) this.viewport.contacts.withdraw(event);
+  }
+
   /** Discards all events so far. Call it after a seek. */
   clearEvents(): void {
     this.queue = [];
@@ -53,6 +63,7 @@ export class GameView {
     const elapsedMs = Math.min(1000, now - this.drawnAt);
     if (this.drawnAt > 0) this.frameMs += (elapsedMs - this.frameMs) * 0.05;
     this.drawnAt = now;
+    this.drawnTick = frame.tick;
     this.state = frame.state;
     this.flushEvents(frame.tick);
     this.viewport.draw(frame, elapsedMs);
@@ -71,17 +82,17 @@ export class GameView {
     }
   }
 
-  private showPanels({ state, own }: Frame): void {
+  private showPanels({ state, bodies, own }: Frame): void {
     const { welcome, viewport } = this;
     showScores(state, welcome.player);
     showBanner(state, welcome);
     if (!byId("events").hidden) this.log.render();
     if (byId("inspector").hidden) return;
-    const entity = state.entities.get(viewport.selected ?? 0) ?? own?.entity;
+    const shown = bodies.find(({ key }) => key === viewport.selected) ?? own;
     const touching = viewport.contacts
-      .touching(entity?.id ?? 0)
+      .touching(shown?.entity.id ?? 0)
       .map((id) => entityName(state.entities.get(id) ?? { id }));
-    showEntity(entity, touching, welcome, this.palette);
+    showEntity(shown, touching, welcome, this.palette);
     showMatch(state, welcome);
   }
 }
