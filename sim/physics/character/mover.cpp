@@ -181,6 +181,8 @@ void Mover::move_under_gravity(Vec2 motion, bool was_grounded, Move& move) {
 // Both distances are along the ground, toward perpendicular(up). Only its own move can be blocked.
 void Mover::walk(float distance, float belt_distance, Move& move) {
   move.velocity = without(move.velocity, query_.params().up);
+  // Under a slanted gravity, rounding would walk an idle character up the step that it touches.
+  if (std::abs(distance) < query_.params().slop / 1000) distance = 0;
   const float whole = distance + belt_distance;
   if (whole == 0) return;
 
