@@ -14,8 +14,8 @@ void check_signals(const Program& program, Report& report);
 void check_states(const Game& game, Report& report);
 /// Triggers that never reach the machine of `players.bots`.
 void check_bot_rules(const Game& game, Report& report);
-/// Velocities that are given to static bodies.
-void check_static_bodies(const Program& program, Report& report);
+/// Fields that do nothing on their kind of body or collider.
+void check_ignored_fields(const Program& program, Report& report);
 /// What a rule that `own` clients predict reads, and they do not have.
 void check_prediction(const Program& program, Report& report);
 

@@ -13,7 +13,7 @@ std::vector<Diagnostic> warnings_of(const LoadedGame& game) {
   lint::check_signals(program, report);
   lint::check_states(*game.game, report);
   lint::check_bot_rules(*game.game, report);
-  lint::check_static_bodies(program, report);
+  lint::check_ignored_fields(program, report);
   lint::check_prediction(program, report);
 
   std::vector<Diagnostic> warnings = game.warnings;

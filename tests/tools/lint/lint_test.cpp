@@ -224,6 +224,34 @@ TEST(Lint, WarnsOfAVelocityOnAStaticBody) {
             "");
 }
 
+TEST(Lint, WarnsOfAStepHeightOnAnythingButACharacter) {
+  using testing::StartsWith;
+  EXPECT_THAT(warnings_for(R"("entities": [{"body": "dynamic", "step_height": 0.2}])"),
+              StartsWith("g.json:1: entities[0].step_height: only a character"));
+  EXPECT_THAT(warnings_for(R"("prefabs": {"p": {"step_height": 1}},
+                              "entities": [{"prefab": "p", "body": "dynamic"}])"),
+              StartsWith("g.json:1: prefabs.p.step_height: only a character"));
+  EXPECT_THAT(said_of("world.spawn('rock', {step_height = 1})"), StartsWith("only a character"));
+  EXPECT_EQ(warnings_for(R"("prefabs": {"p": {"step_height": 1}}, "entities": [
+      {"prefab": "p", "body": "character"}, {"prefab": "p"}, {"body": "character", "step_height": 2}])"),
+            "");
+}
+
+TEST(Lint, WarnsOfASurfaceVelocityOnASensor) {
+  const std::string colliders = R"("colliders": [{"box": [1, 1], "surface_velocity": [1, 0]},
+      {"box": [1, 1], "surface_velocity": [1, 0], "sensor": true}])";
+  const std::string said =
+      ".colliders[1].surface_velocity: a sensor has no surface, so its surface_velocity is "
+      "ignored: move what overlaps it in a rule";
+  const std::string entity = R"("entities": [{)" + colliders + "}]";
+  EXPECT_EQ(warnings_for(entity), "g.json:2: entities[0]" + said);
+  EXPECT_EQ(warnings_for(R"("prefabs": {"p": {)" + colliders +
+                         R"(}, "q": {"prefab": "p"}}, "entities": [{"prefab": "q"}])"),
+            "g.json:2: prefabs.p" + said);
+  EXPECT_EQ(warnings_for(entity, "function harden(c) c.sensor = false end"), "");
+  EXPECT_EQ(warnings_for(entity, "function drift(c) return c.surface_velocity end"), "");
+}
+
 TEST(Lint, NamesThePlaceInAnIncludedFile) {
   const std::string warnings = lines_of_warnings({
       {"g.json", R"({"tickbox": 1, "entities": [{}], "include": ["x/p.json"]})"},
