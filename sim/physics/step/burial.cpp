@@ -162,4 +162,45 @@ std::optional<Manifold> unbury(const PhysicsState& state, const Proxy& a, const 
   return to_world(wall_pose, wall_is_a ? manifold : reversed(manifold));
 }
 
+void take_back_parting_speed(const PhysicsState& state, Solver& solver,
+                             const RestitutionSolver& restitution,
+                             std::span<const std::uint32_t> sunk) {
+  SolverBodies& bodies = solver.bodies;
+  const auto is_moving = [](Float4 motion) {
+    return motion[0] != 0 || motion[1] != 0 || motion[2] != 0;
+  };
+  std::vector<bool> limited(bodies.slots.size());
+  for (const std::uint32_t index : sunk) limited[index] = true;
+  for (std::size_t i = 1; i < solver.pairs.size(); ++i) {
+    const auto [a, b] = solver.pairs[i];
+    const auto drives = [&](std::uint32_t other) {
+      const bool belt = solver.constraints[i].tangent[3] != 0;
+      return belt || bodies.dynamic(other) || is_moving(bodies.velocities[other]);
+    };
+    if (limited[a] && drives(b)) limited[a] = false;
+    if (limited[b] && drives(a)) limited[b] = false;
+  }
+  for (const RestitutionSolver::Blow& blow : restitution.first_blows()) {
+    const auto [a, b] = solver.pairs[blow.constraint];
+    limited[a] = limited[b] = false;
+  }
+
+  for (const std::uint32_t index : sunk) {
+    const Slot slot = bodies.slots[index];
+    if (!limited[index] || !state.joints.of(slot).empty()) continue;
+    limited[index] = false;
+    const Float4 inverse_mass = bodies.inverse_masses[index];
+    const float gyration = inverse_mass[2] > 0 ? std::sqrt(inverse_mass[0] / inverse_mass[2]) : 0;
+    const auto size_of = [&](Float4 motion) {
+      return length({length({motion[0], motion[1]}), motion[2] * gyration});
+    };
+    const BodyMotion& before = state.bodies.motion[slot];
+    const float most =
+        size_of(Float4{before.velocity.x, before.velocity.y, before.angular_velocity}) +
+        size_of(bodies.accelerations[index]) * state.tuning.dt;
+    const float size = size_of(bodies.velocities[index]);
+    if (size > most) bodies.velocities[index] *= most / size;
+  }
+}
+
 }  // namespace tickbox

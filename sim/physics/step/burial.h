@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "sim/physics/solver/restitution.h"
+#include "sim/physics/solver/solver.h"
 #include "sim/physics/step/touch_check.h"
 
 namespace tickbox {
@@ -23,5 +25,12 @@ inline const Burial* find_burial(std::span<const Burial> burials, const Collider
 /// hold one another in. `found` is the contact of these two pieces.
 std::optional<Manifold> unbury(const PhysicsState& state, const Proxy& a, const Proxy& b,
                                const SweptPair& swept_pair, const Manifold& found);
+
+/// The solver takes back the speed that parts an overlap, but not all of it where several contacts
+/// share the work. Motionless scenery gives no energy, so this limits a body that met nothing else
+/// to the energy of its free flight. `sunk` holds solver indices. Call this after the solver.
+void take_back_parting_speed(const PhysicsState& state, Solver& solver,
+                             const RestitutionSolver& restitution,
+                             std::span<const std::uint32_t> sunk);
 
 }  // namespace tickbox

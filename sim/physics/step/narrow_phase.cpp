@@ -21,6 +21,7 @@ std::span<const Slot> NarrowPhase::find_contacts() {
   doubts_.clear();
   disturbed_.clear();
   burials_.clear();
+  sunk_.clear();
   shadows_.clear();
   start_manifolds_.clear();
   match_pairs(
@@ -223,6 +224,7 @@ void NarrowPhase::add_constraint(const Proxy& a, const Proxy& b, const SweptPair
   if (is_belt(*a.piece) || is_belt(*b.piece)) run_belts(a, b, contact, solver_.constraints.back());
   const std::uint32_t index_a = solver_.bodies.index_of(state_.bodies, a.body, tuning.dt);
   solver_.pairs.push_back({index_a, solver_.bodies.index_of(state_.bodies, b.body, tuning.dt)});
+  if (manifold.distance < -tuning.touch_gap) note_sunk(a, b);
 
   const float restitution = std::max(a.piece->restitution, b.piece->restitution);
   const auto index = static_cast<std::uint32_t>(solver_.pairs.size() - 1);
@@ -232,6 +234,13 @@ void NarrowPhase::add_constraint(const Proxy& a, const Proxy& b, const SweptPair
     // Joints bend a path in ways that are not foreseen.
     const bool free = state_.joints.of(a.body).empty() && state_.joints.of(b.body).empty();
     shadows_.add({index, impact.fraction, restitution, free && impact.fraction > 0}, swept_pair);
+  }
+}
+
+void NarrowPhase::note_sunk(const Proxy& a, const Proxy& b) {
+  const Proxy& mover = a.kind == BodyKind::kDynamic ? a : b;
+  if (mover.piece->outline != nullptr && is_static_or_kinematic(&mover == &a ? b : a)) {
+    sunk_.push_back(state_.bodies.sims[mover.body].solver_index);
   }
 }
 
@@ -261,6 +270,7 @@ void NarrowPhase::finish() {
     begin_data_[blow.constraint].fraction = blow.fraction;
     begin_data_[blow.constraint].speed = blow.speed;
   }
+  if (!sunk_.empty()) take_back_parting_speed(state_, solver_, restitution_solver_, sunk_);
 
   for (std::size_t i = 1; i < begin_data_.size(); ++i) {
     const Constraint& solved = solver_.constraints[i];

@@ -75,6 +75,7 @@ class NarrowPhase {
                       const Impact& impact);
   void add_constraint(const Proxy& a, const Proxy& b, const SweptPair& swept_pair,
                       const Impact& impact, Exposure exposure);
+  void note_sunk(const Proxy& a, const Proxy& b);
   void run_belts(const Proxy& a, const Proxy& b, const Contact& contact, Constraint& constraint);
   void end(const Contact& contact);
   /// Begins or ends the collision.
@@ -91,6 +92,7 @@ class NarrowPhase {
   std::vector<const Contact*> lost_;
   std::vector<Doubt> doubts_;
   std::vector<Burial> burials_;
+  std::vector<std::uint32_t> sunk_;  // the solver's polygons of several pieces that are in scenery
   std::vector<ColliderKey> parted_;  // in this tick
   std::vector<Slot> disturbed_;
 };

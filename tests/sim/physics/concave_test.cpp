@@ -396,7 +396,24 @@ TEST(Concave, APolygonThatIsPutIntoAWallLeavesItGentlyAsAWhole) {
     const BodyHandle stone = trial.add(def);
     trial.run(2);
     EXPECT_GT(gap_between(trial, wall, stone), -0.01F) << form;
-    EXPECT_LT(length(trial.velocity(stone)), 0.1F) << form;
+    EXPECT_LT(length(trial.velocity(stone)), 0.05F) << form;
+  });
+}
+
+TEST(Concave, APolygonThatIsPushedOutAtSeveralPointsKeepsNoSpeed) {
+  for_seeds(45, [](std::uint32_t seed) {
+    Dice dice(seed);
+    Trial trial(frame_for(seed));
+    const BodyHandle disc = trial.wall(circle(2));
+    BodyDef def =
+        body(BodyKind::kDynamic, polygon({{-1, -1}, {1, -1}, {1, 0}, {0, 0}, {0, 1}, {-1, 1}}),
+             dice.within(1));
+    def.angle = dice.angle();
+    const BodyHandle stone = trial.add(def);
+    trial.run(3);
+    EXPECT_GT(gap_between(trial, disc, stone), -0.01F);
+    EXPECT_LT(length(trial.velocity(stone)), 0.05F);
+    EXPECT_LT(std::abs(trial.physics.angular_velocity(stone)), 0.05F);
   });
 }
 
