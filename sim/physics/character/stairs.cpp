@@ -34,14 +34,17 @@ class Risers {
            dot(normal, params_.up) > -kMaxOverhang;
   }
 
-  /// Returns how far the character must rise to clear the blocker, if that is a step.
-  std::optional<float> lift_over(const Blocker& riser) const {
+  /// Returns how far the character must move to clear the blocker, if that is a step.
+  std::optional<Step> step_over(const Blocker& riser) const {
     const std::optional<Vec2> lip = lip_above(riser);
-    if (!lip) return std::nullopt;
-    const Vec2 down = unrotate(params_.start.rotation, -params_.up);
-    const float lift = dot(*lip - query_.offset(), params_.up) +
-                       dot(support_point(riser.obstacle().own->shape, down), down);
-    return has_ground_below(*lip) ? std::optional(std::max(lift, 0.F)) : std::nullopt;
+    if (!lip || !has_ground_below(*lip)) return std::nullopt;
+    const auto extent = [&](Vec2 direction) {
+      const Vec2 local = unrotate(params_.start.rotation, direction);
+      return dot(support_point(riser.obstacle().own->shape, local), local);
+    };
+    const Vec2 to_lip = *lip - query_.offset();
+    return Step{std::max(dot(to_lip, params_.up) + extent(-params_.up), 0.F),
+                std::max(dot(to_lip, forward_) - extent(forward_), 0.F)};
   }
 
  private:
@@ -135,9 +138,9 @@ std::optional<Step> find_step(MoveQuery& query, float side) {
     blocker.for_each_surface(query.offset(), [&](Vec2 normal) {
       if (!riser && risers.is_riser(normal)) riser = normal;
     });
-    const std::optional<float> lift = riser ? risers.lift_over(blocker) : std::nullopt;
-    if (lift && (!highest || *lift > highest->lift)) {
-      highest = {*lift, dot(*riser, query.params().up) < kSheerCos};
+    const std::optional<Step> step = riser ? risers.step_over(blocker) : std::nullopt;
+    if (step && (!highest || step->lift > highest->lift)) {
+      highest = {step->lift, step->run, dot(*riser, query.params().up) < kSheerCos};
     }
   }
   return highest;
@@ -161,7 +164,7 @@ void firm_up_one_way_steps(MoveQuery& query, float reach) {
           closest.distance > -2 * params.slop && closest.distance < reach + params.slop;
       const bool ahead = cross(params.up, closest.normal) * side < 0 &&
                          dot(closest.normal, params.up) > -kMaxOverhang;
-      if (near && ahead && risers.lift_over(blocker)) query.make_step(blocker);
+      if (near && ahead && risers.step_over(blocker)) query.make_step(blocker);
     }
   }
 }

@@ -21,6 +21,7 @@ float rise_between(const Foothold& low, const Foothold& high, Vec2 up);
 
 struct Step {
   float lift = 0;  // that takes the character's lowest point to the lip
+  float run = 0;   // that takes its foremost point there
   bool sheer = false;
 };
 

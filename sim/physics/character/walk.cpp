@@ -8,6 +8,8 @@ namespace {
 // A stride is short enough to take stairs one at a time, so that each is measured alone.
 constexpr float kStridePerStepHeight = 0.5F;
 constexpr float kMaxStrides = 16;
+// A riser that leans by less than this, as a sine, may give a character nothing to stand on.
+constexpr float kMinBearingLean = 0.015F;
 
 Foothold foothold_of(const GroundHit& ground) {
   return {ground.point, ground.on_face ? ground.normal : Vec2{}};
@@ -79,7 +81,8 @@ float Walk::climb_steps(float distance) {
     const std::optional<Step> step = find_step(query_, distance);
     if (!step) break;
     const Vec2 from = query_.offset();
-    const float least = step->sheer ? min_advance() : 0;
+    float least = step->sheer ? min_advance() : 0;
+    if (step->run < kMinBearingLean * step->lift) least += step->run;
     const float whole = std::copysign(std::max(std::abs(distance), least), distance);
     query_.advance(params_.up * step->lift, MoveMode::kBlockedByAll);
     firm_up_one_way_steps(query_, std::abs(whole));
@@ -119,11 +122,33 @@ bool Walk::step_over_lip(float distance) {
 std::optional<GroundHit> Walk::step_down(const GroundHit& from, float leeway) {
   const Vec2 start = query_.offset();
   const float most = params_.step_height + params_.slop + leeway;
-  const std::optional<GroundHit> below = snap_to_ground(query_, most + params_.step_height);
+  const float reach = most + params_.step_height;
+  std::optional<GroundHit> below = snap_to_ground(query_, reach);
+  if (!below) below = slip_down_riser(reach);
   if (below && rise_between(foothold_of(*below), foothold_of(from), params_.up) <= most) {
     return below;
   }
   query_.set_offset(start);
+  return std::nullopt;
+}
+
+// A riser that is all but sheer stops a long drop, yet gives nothing to stand on.
+std::optional<GroundHit> Walk::slip_down_riser(float reach) {
+  const Vec2 down = -params_.up;
+  const auto along = [&](Vec2 normal, const Blocker&) -> std::optional<MoveQuery::Slide> {
+    const float lean = dot(normal, params_.up);
+    if (lean <= 0 || lean > kMinBearingLean) return std::nullopt;
+    return MoveQuery::Slide{perpendicular(normal) * (cross(normal, down) * reach), lean, normal};
+  };
+  Vec2 motion = down * reach;
+  for (int i = 0; i < MoveQuery::kMaxSlides; ++i) {
+    reach *= 1 - query_.advance(motion, MoveMode::kBlockedByAll);
+    if (reach == 0) break;
+    if (std::optional<GroundHit> ground = find_ground(query_)) return ground;
+    const auto slide = query_.best_slide(MoveMode::kBlockedByAll, along);
+    if (!slide) break;
+    motion = slide->motion;
+  }
   return std::nullopt;
 }
 

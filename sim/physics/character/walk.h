@@ -22,6 +22,7 @@ class Walk {
   float climb_steps(float distance);
   bool step_over_lip(float distance);
   std::optional<GroundHit> step_down(const GroundHit& from, float leeway);
+  std::optional<GroundHit> slip_down_riser(float reach);
   /// A move that is shorter than this would not get it onto an edge.
   float min_advance() const { return 3 * params_.slop; }
 

@@ -144,6 +144,39 @@ TEST(StepHeight, WalksUpAndDownStairsOnTheGroundAtFullSpeed) {
   });
 }
 
+// Some stride leaves its widest point just over a riser that leans by a hair.
+TEST(StepHeight, GoesDownARiserThatIsAllButSheer) {
+  for_seeds(90, [](std::uint32_t seed) {
+    Climb climb(seed);
+    Stairs& stairs = climb.stairs;
+    stairs.build = seed % 2 == 0 ? Build::kChain : Build::kPolygon;
+    stairs.rise = climb.step_height;
+    stairs.slant = stairs.rise * climb.dice.between(0.002F, 0.03F);
+    climb.speed = climb.dice.between(0.003F, 0.02F) / climb.trial.dt();
+    SCOPED_TRACE(climb.describe());
+    climb.start();
+    climb.walk_freely(1.2F);
+    climb.walk_freely(-1.2F);
+    EXPECT_NEAR(climb.feet().y, 0, 0.002F);
+  });
+}
+
+TEST(StepHeight, AnIdleCharacterStaysAtTheFootOfAStep) {
+  for (int turn = 0; turn < 63; ++turn) {
+    const Frame frame{60, 1, 0.1F * static_cast<float>(turn), {}};
+    SCOPED_TRACE(testing::Message() << frame);
+    for (const float side : {-1.F, 1.F}) {
+      Trial trial(frame, {0, -10});
+      trial.floor();
+      trial.wall(box(20, 0.18F), {side * 10.4F, 0.09F});
+      BodyDef def = body(BodyKind::kCharacter, box(0.8F, 1.6F), {0, 0.8F});
+      def.step_height = 0.2F;
+      const BodyHandle hero = trial.add(def);
+      trial.run(0.5F, [&] { EXPECT_TRUE(near(trial.position(hero), {0, 0.8F}, 0.001F)); });
+    }
+  }
+}
+
 // Its strides put its tip exactly on each corner, with the tread below ending exactly under it.
 TEST(StepHeight, APointedCharacterStandsOnTheVeryCornerOfAStep) {
   Trial trial(Frame{}, {0, -10});
