@@ -194,39 +194,65 @@ float MoveQuery::free_fraction(Vec2 motion, MoveMode mode) {
 // it when it is at the offset `at`.
 void MoveQuery::push(const Blocker& pushed, Vec2 at, Vec2 translation) {
   const Obstacle& obstacle = pushed.obstacle();
-  Vec2 earlier;
-  for (const Push& earlier_push : pushes_) {
-    if (earlier_push.body == obstacle.body) earlier += earlier_push.translation;
-  }
   const Vec2 direction = normalized(translation);
+  const float before = std::max(dot(pushed_so_far(obstacle.body), direction), 0.F);
+  const float whole = before + length(translation);
   Push push{obstacle.body, translation, false};
-  followers_.assign(1, {obstacle.body, obstacle.to});
+  float shortfall = 0;
+  followers_.assign(1, {obstacle.body, obstacle.to, direction * whole});
   if (obstacle.jointed && pushes_left_ > 0) {
-    const float before = std::max(dot(earlier, direction), 0.F);
-    const float whole = before + length(translation);
     const float yield = source_->joint_yield(obstacle.body, pushed.arm(pushed.nearest(at)),
                                              direction * whole, followers_);
-    if (yield < 1) push = {obstacle.body, direction * std::max(yield * whole - before, 0.F), true};
+    shortfall = (1 - yield) * whole;
+    push.jammed = yield < 1;
   }
-  for (const Follower& follower : std::span(followers_).subspan(1)) {
-    const Push ahead = look_ahead({follower.body, push.translation}, follower.pose, earlier);
+  // How far a follower has yet to go, if the push falls that much short.
+  const auto rest_of = [&](const Follower& follower, float short_by) {
+    const Vec2 way = normalized(follower.translation);
+    const float left = dot(follower.translation - pushed_so_far(follower.body), way);
+    return way * std::max(left - short_by * follower.gearing, 0.F);
+  };
+  const std::span<const Follower> others = std::span(followers_).subspan(1);
+  for (const Follower& follower : others) {
+    const Vec2 rest = rest_of(follower, shortfall);
+    if (rest == Vec2{}) continue;
+    const Push ahead = look_ahead({follower.body, rest}, follower.pose);
     if (!ahead.jammed) continue;
-    push = {obstacle.body, direction * std::max(dot(ahead.translation, direction), 0.F), true};
+    shortfall += std::max(dot(rest - ahead.translation, normalized(rest)), 0.F) / follower.gearing;
+    push.jammed = true;
   }
-  push = look_ahead(push, obstacle.to, earlier);
+  if (push.jammed) push.translation = direction * std::max(length(translation) - shortfall, 0.F);
+  push = look_ahead(push, obstacle.to);
 
-  for (const Follower& moved : followers_) {
-    push.body = moved.body;
-    source_->charge(std::ssize(blockers_) + std::ssize(pushes_));
-    source_->note_push({push.body, direction, push.jammed});
-    pushes_.push_back(push);
-    for (Blocker& blocker : blockers_) apply(push, blocker);
+  record(push, direction);
+  shortfall = dot(translation - push.translation, direction);
+  for (const Follower& follower : others) {
+    // One that is fixed to the pushed body also goes up a slope with it.
+    const bool fixed = follower.translation == followers_.front().translation;
+    record({follower.body, fixed ? push.translation : rest_of(follower, shortfall), push.jammed},
+           normalized(follower.translation));
   }
 }
 
-// Returns what becomes of a push on a body at `pose`, which has already been pushed by `earlier`.
-MoveQuery::Push MoveQuery::look_ahead(Push push, const Pose& pose, Vec2 earlier) {
+Vec2 MoveQuery::pushed_so_far(std::uint32_t body) const {
+  Vec2 sum;
+  for (const Push& push : pushes_) {
+    if (push.body == body) sum += push.translation;
+  }
+  return sum;
+}
+
+void MoveQuery::record(const Push& push, Vec2 direction) {
+  source_->charge(std::ssize(blockers_) + std::ssize(pushes_));
+  source_->note_push({push.body, direction, push.jammed});
+  pushes_.push_back(push);
+  for (Blocker& blocker : blockers_) apply(push, blocker);
+}
+
+// Returns what becomes of a push on a body that was at `pose` before any push.
+MoveQuery::Push MoveQuery::look_ahead(Push push, const Pose& pose) {
   if (pushes_left_ == 0) return push;
+  const Vec2 earlier = pushed_so_far(push.body);
   if (!pushed_) pushed_ = std::make_unique<MoveQuery>();
   MoverParams body{push.body, pose, params_.slop, {}};
   if (pusher_ == nullptr) body.slop *= kPushedSlops;

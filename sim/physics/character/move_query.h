@@ -123,7 +123,9 @@ class MoveQuery {
   bool is_blocked_by(const Blocker& blocker, MoveMode mode) const;
   std::optional<Slide> pick_free_slide(MoveMode mode);
   void push(const Blocker& pushed, Vec2 at, Vec2 translation);
-  Push look_ahead(Push push, const Pose& pose, Vec2 earlier);
+  Vec2 pushed_so_far(std::uint32_t body) const;
+  void record(const Push& push, Vec2 direction);
+  Push look_ahead(Push push, const Pose& pose);
   bool give_way(Vec2 translation);
   float climb(Vec2 direction, float distance);
   static void apply(const Push& push, Blocker& blocker);

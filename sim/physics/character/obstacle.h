@@ -46,10 +46,12 @@ struct Obstacle {
   }
 };
 
-/// A body that its joints make go wherever a pushed body goes.
+/// A body that its joints make move when a pushed body does.
 struct Follower {
   std::uint32_t body = 0;
   Pose pose;
+  Vec2 translation;
+  float gearing = 1;  // how much less far it would move, for each unit less of the push
 };
 
 class ObstacleSource {
@@ -62,7 +64,8 @@ class ObstacleSource {
                       std::vector<Obstacle>& obstacles) = 0;
 
   /// Returns the fraction of `translation` by which its joints let a point of a dynamic body be
-  /// pushed. `arm` is from the body's position to that point. It also lists the body's followers.
+  /// pushed. `arm` is from the body's position to that point. `followers` holds that body, and
+  /// gains those that follow it.
   virtual float joint_yield(std::uint32_t body, Vec2 arm, Vec2 translation,
                             std::vector<Follower>& followers) = 0;
 

@@ -25,9 +25,10 @@ bool Pushes::is_jammed(std::uint32_t body) const {
   return push != nullptr && push->jammed;
 }
 
-// A ramp locks when its friction times the tangent of its angle reaches 1.
+// A ramp locks when its friction times the tangent of its angle reaches 1. A body that can tip is
+// levered over its front edge, and flung, well before that.
 float Pushes::most_friction(std::uint32_t a, std::uint32_t b, Vec2 normal) const {
-  constexpr float kShareOfLock = 0.5F;
+  constexpr float kShareOfLock = 0.15F;
   constexpr float kAny = std::numeric_limits<float>::max();
   const Push* of_a = find(a);
   const Push* of_b = find(b);

@@ -8,6 +8,7 @@ namespace {
 constexpr float kMaxGearing = 16;
 
 bool is_sprung(const JointDef& def) { return def.spring && def.spring->hertz > 0; }
+bool is_rod(const JointDef& def) { return !def.limits && !def.motor && !def.spring; }
 
 }  // namespace
 
@@ -41,27 +42,86 @@ float Linkage::yield(Slot body, Vec2 arm, Vec2 translation) {
   }
 }
 
-// A follower is welded on, or is a wheel. Joints to scenery make the links turn about it instead.
+// Links that swing on a joint to scenery turn about it instead of following.
 void Linkage::add_followers(std::vector<Follower>& followers) const {
   const Bodies& bodies = state_.bodies;
-  const auto is_listed = [&](Slot body) {
-    return std::ranges::find(followers, body, &Follower::body) != followers.end();
-  };
   const auto is_mount = [&](const Joint* joint) {
     return !bodies.sims[joint->a].dynamic() || !bodies.sims[joint->b].dynamic();
   };
-  if (std::ranges::any_of(joints_, is_mount)) return;
+  const auto is_pivot = [&](const Joint* joint) {
+    return is_mount(joint) && joint->def.kind != JointKind::kPrismatic;
+  };
+  if (std::ranges::any_of(joints_, is_pivot)) return;
   for (const Joint* joint : joints_) {
-    if (is_listed(joint->a) == is_listed(joint->b)) continue;
-    const bool adds_b = is_listed(joint->a);
-    const Slot body = adds_b ? joint->b : joint->a;
-    const JointDef& def = joint->def;
-    const Vec2 arm = (adds_b ? def.anchor_b : def.anchor_a) - bodies.motion[body].local_centre;
-    const bool wheel = def.kind == JointKind::kRevolute && length(arm) < state_.tuning.contact_gap;
-    if (wheel || (def.kind == JointKind::kWeld && !is_sprung(def))) {
-      followers.push_back({body, bodies.motion[body].pose()});
+    const auto a = std::ranges::find(followers, joint->a, &Follower::body);
+    const auto b = std::ranges::find(followers, joint->b, &Follower::body);
+    if (is_mount(joint) || (a == followers.end()) == (b == followers.end())) continue;
+    const Follower leader = a != followers.end() ? *a : *b;
+    const Slot body = joint->other(leader.body);
+    const Vec2 translation = passed_on(*joint, body, leader.translation);
+    const float gearing = dot(normalized(translation), normalized(leader.translation));
+    if (gearing < kMinRampCos) continue;
+    followers.push_back({body, bodies.motion[body].pose(), translation, leader.gearing * gearing});
+  }
+}
+
+Vec2 Linkage::passed_on(const Joint& joint, Slot body, Vec2 translation) const {
+  const JointDef& def = joint.def;
+  const BodyMotion& a = state_.bodies.motion[joint.a];
+  const BodyMotion& b = state_.bodies.motion[joint.b];
+  const Vec2 arm_a = rotate(a.rotation, def.anchor_a - a.local_centre);
+  const Vec2 arm_b = rotate(b.rotation, def.anchor_b - b.local_centre);
+  const Vec2 offset = b.centre - a.centre + (arm_b - arm_a);
+  // The part of the translation that the joint takes up, by a change of its length along `axis`.
+  const auto taken_up = [&](Vec2 axis) {
+    const float along = dot(translation, axis);
+    if (!def.limits) return along;
+    const float sign = body == joint.a ? 1 : -1;
+    const float value = dot(offset, axis);
+    return sign * std::clamp(sign * along, std::min(def.limits->low - value, 0.F),
+                             std::max(def.limits->high - value, 0.F));
+  };
+
+  if (def.kind == JointKind::kDistance) {
+    const Vec2 rod = normalized(offset);
+    return rod * (dot(translation, rod) - (is_rod(def) ? 0 : taken_up(rod)));
+  }
+  if (def.kind == JointKind::kPrismatic) {
+    const Vec2 axis = rotate(a.rotation, def.axis);
+    return translation - axis * taken_up(axis);
+  }
+  const bool locked = def.kind == JointKind::kWeld
+                          ? !is_sprung(def)
+                          : def.limits && def.limits->low == def.limits->high;
+  const Vec2 arm = body == joint.a ? arm_a : arm_b;
+  return locked || !can_fold(body, arm, normalized(translation)) ? translation : Vec2{};
+}
+
+// A wall turns a link aside unless the link's front bears on it to both sides of the hinge.
+bool Linkage::can_fold(Slot body, Vec2 arm, Vec2 direction) const {
+  constexpr float kGrip = 0.25F;  // the friction that a wall is taken to have
+  const float gap = state_.tuning.contact_gap;
+  if (length(arm) < gap) return false;  // a wheel
+  const float behind = -dot(arm, direction);
+  if (std::abs(behind) < kMinRampCos * length(arm)) return true;
+  if (behind < 0) return false;  // it is towed
+
+  const BodyMotion& motion = state_.bodies.motion[body];
+  const std::vector<Piece>& pieces = state_.bodies.configs[body].pieces();
+  state_.budget.charge(Work::kCharacters, pieces.size());
+  bool left = false;
+  bool right = false;
+  for (const Piece& piece : pieces) {
+    for (std::uint32_t i = 0; i < piece.shape.count && !piece.sensor; ++i) {
+      const Vec2 corner = rotate(motion.rotation, piece.shape.vertices[i] - motion.local_centre);
+      if (dot(corner, direction) < -gap) continue;
+      const float aside = cross(direction, corner - arm);
+      const float leeway = kGrip * (dot(direction, corner - arm) + piece.shape.radius);
+      left |= aside > -leeway;
+      right |= aside < leeway;
     }
   }
+  return !left || !right;
 }
 
 void Linkage::collect(Slot body) {
@@ -109,7 +169,7 @@ void Linkage::add_joint(const Joint& joint) {
     case JointKind::kDistance:
       coordinate = row_of(normalized(offset), 0);
       value = length(offset);
-      rigid = !def.limits && !def.motor && !def.spring;
+      rigid = is_rod(def);
       break;
     case JointKind::kPrismatic: {
       const Vec2 axis = rotate(a.rotation, def.axis);

@@ -35,6 +35,10 @@ class Linkage {
     float room = 0;  // how much further the row's value may rise
   };
 
+  /// Returns how far a joint makes `body` move, when its other body moves without turning.
+  Vec2 passed_on(const Joint& joint, Slot body, Vec2 translation) const;
+  /// Whether a body that is pushed by its hinge, at `arm` from its centre, can turn out of the way.
+  bool can_fold(Slot body, Vec2 arm, Vec2 direction) const;
   void collect(Slot body);
   void add_joint(const Joint& joint);
   void add_limits(const Row& row, float value, JointLimits limits);

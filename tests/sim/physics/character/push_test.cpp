@@ -165,30 +165,108 @@ TEST(CharacterPush, StopsWhenItsCrateReachesALockedDoor) {
   });
 }
 
+constexpr std::uint32_t kCouplings = 9;
+constexpr std::uint32_t kLowHitch = 5;
+
+// Joins two crates of 1 m that stand in a row. Returns how far apart they are when pushed together.
+float couple(Trial& trial, BodyHandle rear, BodyHandle front, std::uint32_t way) {
+  JointDef rail = joint_at(JointKind::kPrismatic, {1.2F, 0}, {});
+  switch (way) {
+    case 0: return 1;
+    case 1: trial.join(rear, front, joint_at(JointKind::kWeld, {1.2F, 0}, {})); break;
+    case 2: trial.join(rear, front, joint_at(JointKind::kDistance, {}, {})); break;
+    case 3: trial.join(front, rear, joint_at(JointKind::kDistance, {-0.5F, 0}, {0.5F, 0})); break;
+    case 4: trial.join(rear, front, joint_at(JointKind::kRevolute, {0.6F, 0}, {-0.6F, 0})); break;
+    case kLowHitch:
+      trial.join(front, rear, joint_at(JointKind::kRevolute, {-0.6F, -0.3F}, {0.6F, -0.3F}));
+      break;
+    case 6:
+      rail.axis = {0, 1};
+      trial.join(rear, front, rail);
+      break;
+    case 7:
+      rail.limits = {-0.1F, 0.5F};
+      trial.join(rear, front, rail);
+      return 1.1F;
+    default:
+      trial.join(front, rear, joint_at(JointKind::kDistance, {}, {}, {{1.1F, 2}}));
+      return 1.1F;
+  }
+  return 1.2F;
+}
+
 TEST(CharacterPush, StopsWhenItsRowReachesAWall) {
-  for_seeds(60, [](std::uint32_t seed) {
+  for_seeds(135, [](std::uint32_t seed) {
     Dice dice(seed);
     const bool falls = dice.one_in(2);
     Trial trial(random_frame(dice), falls ? Vec2{0, -10} : Vec2{});
     if (falls) trial.floor();
     const float wall = dice.between(2.5F, 3.5F);
     const float speed = dice.between(1, 10);
-    const bool welded = dice.one_in(2);
     trial.wall(box(0.1F, 9), {wall + 0.05F, 0});
     const BodyHandle hero = trial.character(box(1, 1), {-1.2F, 0.5F});
-    const BodyHandle rear = trial.dynamic(box(1, 1), {0, 0.5F});
-    const BodyHandle front = trial.dynamic(box(1, 1), {1, 0.5F});
-    if (welded) trial.join(rear, front, joint_at(JointKind::kWeld, {1, 0}, {}));
-    SCOPED_TRACE(testing::Message() << "falls " << falls << ", welded " << welded << ", speed "
-                                    << speed << ", dt " << trial.dt());
+    const std::uint32_t way = seed % kCouplings;
+    BodyDef crate = body(BodyKind::kDynamic, box(1, 1), {0, 0.5F});
+    crate.fixed_rotation = way == kLowHitch;  // or the first blow would jackknife them
+    const BodyHandle rear = trial.add(crate);
+    crate.position.x = way == 0 ? 1 : 1.2F;
+    const BodyHandle front = trial.add(crate);
+    const float apart = couple(trial, rear, front, way);
+    const float stop = wall - 1.5F - apart;
+    SCOPED_TRACE(testing::Message() << "falls " << falls << ", way " << way << ", speed " << speed
+                                    << ", dt " << trial.dt());
     trial.run(
         2.5F / speed + 0.5F, [&] { trial.run_at(hero, speed); },
         [&] {
-          EXPECT_LT(trial.position(hero).x, wall - 2.5F + 0.05F);
-          EXPECT_GT(trial.position(front).x - trial.position(rear).x, 0.95F);
+          EXPECT_LT(trial.position(hero).x, stop + 0.05F);
+          EXPECT_GT(trial.position(front).x - trial.position(rear).x, apart - 0.05F);
         });
-    EXPECT_NEAR(trial.position(hero).x, wall - 2.5F, 0.05F);
+    EXPECT_NEAR(trial.position(hero).x, stop, 0.05F);
     EXPECT_TRUE(trial.state(hero).blocked);
+  });
+}
+
+TEST(CharacterPush, IsNotStoppedByALinkThatCanSwingAside) {
+  in_every_frame([](const Frame& frame) {
+    for (const JointKind kind : {JointKind::kRevolute, JointKind::kDistance}) {
+      Trial trial(frame);
+      trial.wall(box(0.2F, 1), {1.2F, 2});
+      const BodyHandle hero = trial.character(box(1, 1), {-1.2F, 0});
+      BodyDef def = body(BodyKind::kDynamic, box(1, 1), {});
+      def.fixed_rotation = true;
+      const BodyHandle crate = trial.add(def);
+      const BodyHandle flap = trial.dynamic(box(0.1F, 1), {0.5F, 1.2F});
+      const float hinge = kind == JointKind::kRevolute ? 0.7F : 0.5F;
+      trial.join(crate, flap, joint_at(kind, {0.5F, hinge}, {0, -0.5F}));
+      trial.run(
+          1, [&] { trial.run_at(hero, 1.2F); }, [&] { EXPECT_FALSE(trial.state(hero).blocked); });
+      EXPECT_GT(trial.position(crate).x, 0.95F);
+    }
+  });
+}
+
+TEST(CharacterPush, DoesNotShootACrateAwayAtTheFootOfARamp) {
+  for_seeds(90, [](std::uint32_t seed) {
+    Dice dice(seed);
+    Trial trial(random_frame(dice), {0, -10});
+    const Vec2 along = heading(dice.between(0.1F, 0.6F));
+    const float speed = dice.between(1, 5);
+    const float size = dice.between(0.4F, 1.1F);
+    const Vec2 foot{dice.between(2, 3), 0};
+    const Vec2 top = foot + along * 30;
+    trial.wall(dice.one_in(2) ? chain({{-9, 0}, foot, top})
+                              : polygon({{-9, 0}, foot, top, {top.x, -9}, {-9, -9}}));
+    const std::array heroes{box(0.8F, 1.6F), capsule(0.8F, 0.4F), circle(0.4F)};
+    const BodyHandle hero = trial.character(heroes[seed % 3], {0, seed % 3 == 2 ? 0.4F : 0.8F});
+    const BodyHandle crate = trial.dynamic(box(size, size), {1.1F, size / 2});
+    SCOPED_TRACE(testing::Message() << "slope " << along << ", speed " << speed << ", size " << size
+                                    << ", dt " << trial.dt());
+    float fastest = 0;
+    trial.run(
+        4 / speed, [&] { trial.run_at(hero, speed); },
+        [&] { fastest = std::max(fastest, length(trial.velocity(crate))); });
+    EXPECT_LT(fastest, 2 * speed + 0.3F);
+    EXPECT_GT(trial.position(hero).x, 3);
   });
 }
 
