@@ -89,7 +89,7 @@ Navigator::Path Navigator::find_path(const Query& query) {
   return path;
 }
 
-Navigator::Path Navigator::approach(const Query& query, float enough) {
+Navigator::Path Navigator::approach(const Query& query, std::span<const Obstacle> target) {
   Path path = find_path(query);
   if (path.complete) return path;
   Roadmap& roadmap = begin(query);
@@ -107,10 +107,11 @@ Navigator::Path Navigator::approach(const Query& query, float enough) {
     return path;
   }
   Query nearer = query;
-  nearer.to = narrow(Search(roadmap, {*start}, {widen(query.to)}).find_approach(enough));
+  const Search::Approach end = Search(roadmap, {*start}, {widen(query.to)}).find_approach(target);
+  nearer.to = narrow(end.at);
   roadmap.charge();
   path = find_path(nearer);
-  path.complete = path.complete && length(nearer.to - query.to) <= enough;
+  path.complete = path.complete && end.touches;
   return path;
 }
 

@@ -35,9 +35,9 @@ class Navigator {
   bool is_low_on_credit() const;
 
   Path find_path(const Query& query);
-  /// If there is no way, the path leads as near as it can. It is complete if it ends within
-  /// `enough` of the goal.
-  Path approach(const Query& query, float enough);
+  /// If there is no way, the path leads as near as it can. `target` is the body at the goal, if
+  /// there is one: a path that ends where the disc touches that is complete too.
+  Path approach(const Query& query, std::span<const Obstacle> target = {});
   /// Whether a disc with that share of the radius can go straight there.
   bool is_clear(const Query& query, float share);
   /// Whether such a disc overlaps nothing at `to`.

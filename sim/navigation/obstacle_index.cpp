@@ -63,10 +63,13 @@ void ObstacleIndex::set(EntityId entity, std::span<const Obstacle> obstacles) {
   for (std::size_t i = first; i < old_end; ++i) {
     digest_ -= entries[i].obstacle.digest();
     note_change(entries[i].obstacle.box);
+    const Filter filter = entries[i].obstacle.filter;
+    if (--filters_[{filter.layer, filter.mask}] == 0) filters_.erase({filter.layer, filter.mask});
   }
   for (std::size_t i = first; i < new_end; ++i) {
     digest_ += obstacles[i].digest();
     note_change(obstacles[i].box);
+    ++filters_[{obstacles[i].filter.layer, obstacles[i].filter.mask}];
   }
 
   for (const Entry& entry : entries) remove(root_, world_, entry);
@@ -76,6 +79,12 @@ void ObstacleIndex::set(EntityId entity, std::span<const Obstacle> obstacles) {
     insert(root_, world_, entries[i]);
   }
   if (entries.empty()) entities_.erase(entity);
+}
+
+bool ObstacleIndex::any_meets(Filter filter) const {
+  return std::ranges::any_of(filters_, [filter](const auto& each) {
+    return meets(filter, {each.first.first, each.first.second});
+  });
 }
 
 void ObstacleIndex::note_change(const Aabb& box) {

@@ -22,6 +22,10 @@ class ObstacleIndex {
   /// Of all the obstacles.
   std::uint64_t digest() const { return digest_; }
 
+  /// Whether any obstacle collides with this. It takes a test for each of `filter_count`.
+  bool any_meets(Filter filter) const;
+  std::size_t filter_count() const { return filters_.size(); }
+
   /// The obstacles whose boxes overlap `box`, in no defined order.
   std::vector<const Obstacle*> near(const Aabb& box) const;
   /// Whether more than `most` vertices are in the box.
@@ -52,6 +56,7 @@ class ObstacleIndex {
 
   Square world_;
   std::map<EntityId, std::vector<Entry>> entities_;
+  std::map<std::pair<LayerBits, LayerBits>, std::size_t> filters_;  // how many have each
   Branch root_;
   std::uint64_t digest_ = 0;
   std::vector<Aabb> changes_;

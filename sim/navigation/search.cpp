@@ -11,6 +11,22 @@ constexpr int kMaxApproachSteps = 8192;
 constexpr std::size_t kUsualSteps = 2048;
 constexpr float kPassed = -1;
 
+/// Where a disc might head to touch a piece: its nearest point, and a place before each side that
+/// faces the disc. A door that is flush with its wall can be touched only from in front.
+std::vector<Point> aims_at(const Obstacle& piece, Point from, double radius) {
+  const Obstacle::Separation nearest = piece.separation(from);
+  std::vector<Point> aims{from - nearest.normal * std::max(nearest.distance, 0.0)};
+  for (std::uint32_t i = 0; piece.count > 1 && i < piece.count; ++i) {
+    const Segment side(piece.vertex(i), piece.vertex(i + 1));
+    if (dot(from - side.from, piece.normal(i)) <= 0) continue;
+    const double margin = std::min(radius, side.length / 2);
+    const double along =
+        std::clamp(dot(from - side.from, side.direction), margin, side.length - margin);
+    aims.push_back(side.at(along) + piece.normal(i) * (piece.radius + radius));
+  }
+  return aims;
+}
+
 }  // namespace
 
 Search::Search(Roadmap& roadmap, const Node& from, const Node& to)
@@ -130,28 +146,38 @@ Way Search::find_way() {
   return way;
 }
 
+/// Of the way from the arrival to each node of its cell.
+std::vector<float> Search::costs_within(const Arrival& arrival) {
+  return arrival.entry == kStart ? from_start_.cost
+                                 : arrival.cell->tree_from(arrival.entry, roadmap_.work).cost;
+}
+
+/// How far the disc gets along a way within the cell.
+double Search::free_length(const Cell& cell, const Segment& way) {
+  const Profile& profile = roadmap_.profile();
+  const Aabb box = bounds_of(way.from, way.to, profile.radius);
+  double along = way.length;
+  roadmap_.work += 10 + std::ssize(cell.content().obstacles);
+  for (const Obstacle& obstacle : cell.content().obstacles) {
+    if (!overlaps(obstacle.box, box)) continue;
+    const bool passes = !obstacle.solid() && dot(way.direction, widen(obstacle.one_way)) >= 0;
+    const auto [enter, exit] = obstacle.overlap_along(way, profile.standing_radius());
+    if (exit > 0 && !passes) along = std::clamp(enter - profile.radius / 512, 0.0, along);
+    roadmap_.work += 20;
+  }
+  return along;
+}
+
 /// From each node that it can reach in the cell, the disc heads for the goal until it is stopped.
 Point Search::approach_within(const Arrival& arrival) {
   constexpr double kDetourWeight = 0.01;  // nobody walks far to get slightly nearer
   const Cell& cell = *arrival.cell;
-  const std::vector<float> costs = arrival.entry == kStart
-                                       ? from_start_.cost
-                                       : cell.tree_from(arrival.entry, roadmap_.work).cost;
-  const Profile& profile = roadmap_.profile();
+  const std::vector<float> costs = costs_within(arrival);
   Point best;
   double least = kFar;
   const auto head_from = [&](Point from, double cost) {
     const Segment way(from, cell.square.nearest_to(to_.at));
-    const Aabb box = bounds_of(way.from, way.to, profile.radius);
-    double along = way.length;
-    roadmap_.work += 10 + std::ssize(cell.content().obstacles);
-    for (const Obstacle& obstacle : cell.content().obstacles) {
-      if (!overlaps(obstacle.box, box)) continue;
-      const bool passes = !obstacle.solid() && dot(way.direction, widen(obstacle.one_way)) >= 0;
-      const auto [enter, exit] = obstacle.overlap_along(way, profile.standing_radius());
-      if (exit > 0 && !passes) along = std::clamp(enter - profile.radius / 512, 0.0, along);
-      roadmap_.work += 20;
-    }
+    const double along = free_length(cell, way);
     const double score = way.length - along + kDetourWeight * (cost + along);
     if (score >= least) return;
     least = score;
@@ -165,31 +191,72 @@ Point Search::approach_within(const Arrival& arrival) {
   return best;
 }
 
-Point Search::find_approach(double enough) {
+/// The same, but it heads for the target's nearest piece, and only an end that touches it counts.
+std::optional<Point> Search::contact_within(const Arrival& arrival,
+                                            std::span<const Obstacle> target) {
+  Cell& cell = *arrival.cell;
+  const Profile& profile = roadmap_.profile();
+  const double reach = profile.radius + profile.skin();
+  std::vector<const Obstacle*> pieces;
+  for (const Obstacle& piece : target) {
+    if (overlaps(piece.box, cell.square.bounds(reach))) pieces.push_back(&piece);
+  }
+  roadmap_.work += std::ssize(target);
+  if (pieces.empty()) return std::nullopt;
+  if (arrival.entry != kStart) {
+    // The portals of one group all lead to the same places.
+    if (cell.portals[arrival.entry].flooded) return std::nullopt;
+    flood_group(cell, cell.portals[arrival.entry].group);
+  }
+
+  std::optional<Point> best;
+  double least = kFar;
+  const auto head_from = [&](Point from, double cost) {
+    if (cost >= least) return;
+    const auto gap_to = [from](const Obstacle* piece) { return piece->separation(from).distance; };
+    const Obstacle& piece = **std::ranges::min_element(pieces, {}, gap_to);
+    roadmap_.work += 20 * std::ssize(pieces);
+    for (const Point aim : aims_at(piece, from, profile.radius)) {
+      const Segment way(from, cell.square.nearest_to(aim));
+      const double along = free_length(cell, way);
+      if (cost + along >= least || piece.separation(way.at(along)).distance > reach) continue;
+      least = cost + along;
+      best = way.at(along);
+    }
+    roadmap_.charge();
+  };
+  if (arrival.entry == kStart) head_from(from_.at, 0);
+  const std::vector<float> costs = costs_within(arrival);
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    if (costs[i] < kUnreached) head_from(cell.nodes[i].at, costs[i]);
+  }
+  return best;
+}
+
+Search::Approach Search::find_approach(std::span<const Obstacle> target) {
+  // A target in a wall, or that is one, may be open on a side that takes a long way round.
+  const bool thorough = !target.empty() && roadmap_.covers(to_.at) &&
+                        roadmap_.nearest_obstacle(to_.at).distance <= roadmap_.profile().skin();
   Arrival arrival{&start_cell_};
   Arrival nearest = arrival;
   double least = kFar;
   double last_estimate = kFar;
   for (int count = 0; count < kMaxApproachSteps && arrival.estimate < last_estimate; ++count) {
-    Cell& cell = *arrival.cell;
-    const bool start = arrival.entry == kStart;
+    if (const std::optional<Point> end = contact_within(arrival, target)) return {*end, true};
+    const Cell& cell = *arrival.cell;
+    const Point entry = arrival.entry == kStart ? from_.at : cell.nodes[arrival.entry].at;
     const double gap = distance(cell.square.nearest_to(to_.at), to_.at);
-    const double score =
-        gap + distance(start ? from_.at : cell.nodes[arrival.entry].at, to_.at) / 1024;
-    if (score < least) {
+    if (const double score = gap + distance(entry, to_.at) / 1024; score < least) {
       least = score;
       nearest = arrival;
     }
-    if (gap == 0 && enough == 0) {
+    if (gap == 0 && !thorough) {
       last_estimate = std::min(last_estimate, arrival.estimate + 2 * cell.square.size);
-    } else if (gap < enough && (start || !cell.portals[arrival.entry].flooded)) {
-      if (!start) flood_group(cell, cell.portals[arrival.entry].group);
-      if (const Point end = approach_within(arrival); distance(end, to_.at) <= enough) return end;
     }
     expand(arrival);
     if (!next(arrival)) break;
   }
-  return approach_within(nearest);
+  return {approach_within(nearest)};
 }
 
 }  // namespace tickbox::nav

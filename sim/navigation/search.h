@@ -15,9 +15,13 @@ class Search {
   /// there is none.
   Way find_way();
 
-  /// For a goal that cannot be reached, and need be no standing place: a place near it that can.
-  /// Unless `enough` is 0, the search goes on until it finds one that is so near.
-  Point find_approach(double enough);
+  struct Approach {
+    Point at;
+    bool touches = false;
+  };
+  /// For a goal that cannot be reached, and need be no standing place: a place at which the disc
+  /// touches the `target` that is there, or else one near the goal.
+  Approach find_approach(std::span<const Obstacle> target);
 
   /// The size of the largest cell that the way crosses.
   double coarseness() const { return coarseness_; }
@@ -47,7 +51,10 @@ class Search {
   void flood_group(Cell& cell, std::uint32_t group);
   bool goal_is_cut_off();
   void append(const Cell& cell, const std::uint16_t* parents, std::uint32_t node, Way& way);
+  std::vector<float> costs_within(const Arrival& arrival);
+  double free_length(const Cell& cell, const Segment& way);
   Point approach_within(const Arrival& arrival);
+  std::optional<Point> contact_within(const Arrival& arrival, std::span<const Obstacle> target);
 
   Roadmap& roadmap_;
   const Node& from_;

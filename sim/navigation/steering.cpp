@@ -45,8 +45,10 @@ std::optional<Lane> lane_of(const Agent& agent, const Agent& other) {
 Vec2 Steering::run() {
   follow_goal();
   if (s_.check) check_progress();
+  const bool touches = touches_goal();
+  const bool closes_in = !touches && can_close_in();
   // A brush with a wall is no cause for a search: the body slides along it.
-  const bool barred = s_.may_look && !route_.corners.empty() && !is_at_end() &&
+  const bool barred = s_.may_look && !closes_in && !route_.corners.empty() && !is_at_end() &&
                       !navigator_.is_clear(agent_.way_to(route_.corners.back()), 0.5F);
   if (barred && !route_.stale) edit_route().stale = true;
   if (route_.stale && s_.may_search) {
@@ -54,16 +56,13 @@ Vec2 Steering::run() {
   } else if (barred) {
     return {};
   }
+  if (touches) {
+    set_status(Status::kArrived);
+    return {};
+  }
   if (route_.corners.empty()) return {};
-
-  if (is_at_end()) {
-    const bool goal_left = length(s_.goal - route_.planned_goal) > agent_.radius / 8 + s_.precision;
-    const bool touches = length(s_.goal - agent_.position) <= s_.contact * 1.25F;
-    const bool done = touches || !(route_.cut_short || (route_.complete && goal_left));
-    if (!done && !route_.stale) edit_route().stale = true;
-    set_status(!done                        ? Status::kMoving
-               : route_.complete || touches ? Status::kArrived
-                                            : Status::kNoWay);
+  if (!closes_in && is_at_end()) {
+    rest_at_end();
     return {};
   }
 
@@ -77,13 +76,18 @@ Vec2 Steering::run() {
   if (const std::optional<Vec2> back = shake_loose()) return *back;
   if (const std::optional<Vec2> aside = yield()) return *aside;
 
-  const Vec2 wanted = cruise();
+  // A route is for the disc, which may be wider than the body.
+  const Vec2 wanted =
+      closes_in && s_.gap ? s_.gap->normal * std::min(s_.speed, closing_speed(*s_.gap)) : cruise();
   std::erase_if(others_, [this](const Agent& other) { return other.id == route_.target; });
-  // When all else has failed it shoves, for bodies can slide past where discs see no room.
-  if (others_.empty() || !s_.may_look || wanted == Vec2{} || route_.stalls == kMaxStalls) {
+  // At the last, and when all else has failed, it shoves: bodies slide past where discs see no
+  // room.
+  const bool shoves = closes_in || route_.stalls == kMaxStalls;
+  if (others_.empty() || !s_.may_look || wanted == Vec2{} || shoves) {
     return wanted;
   }
-  const float to_end = length(route_.corners.front() - agent_.position) - s_.contact;
+  const float to_end = std::min(length(route_.corners.front() - agent_.position),
+                                s_.gap ? s_.gap->distance : kUnmeasured);
   return avoid(agent_, wanted, std::clamp(to_end, s_.precision, look_ahead()), others_, navigator_);
 }
 
@@ -141,7 +145,7 @@ void Steering::check_progress() {
 }
 
 void Steering::plan() {
-  const Navigator::Path path = navigator_.approach(agent_.way_to(s_.goal), s_.enough);
+  const Navigator::Path path = navigator_.approach(agent_.way_to(s_.goal), pieces_of_goal());
   const std::size_t count = std::min(path.corners.size(), Route::kMaxCorners);
   Route& route = edit_route();
   route.corners.resize(count);
@@ -167,14 +171,42 @@ void Steering::pass_corners() {
   }
 }
 
+bool Steering::touches_goal() const {
+  const float slack = route_.status == Status::kArrived ? agent_.radius / 16 : 0;
+  return s_.gap && s_.gap->distance <= 1.5F * s_.precision + slack;
+}
+
+/// Whether the disc is at the goal's side, with no wall in what is left between the two bodies.
+bool Steering::can_close_in() const {
+  if (!s_.gap) return false;
+  const Vec2 offset = s_.gap->point - agent_.position;
+  const float near = agent_.radius / 4 + 4 * s_.precision;
+  if (s_.gap->distance > near && length(offset) > agent_.radius + near) return false;
+  if (!s_.may_look) return route_.complete && route_.corners.size() == 1;
+  const float share = 0.9F * s_.inner_radius / (agent_.radius + s_.precision);
+  return navigator_.is_clear(agent_.way_to(s_.gap->point - normalized(offset) * s_.precision), 0) &&
+         navigator_.has_room(agent_.way_to(agent_.position + s_.gap->normal * s_.gap->distance),
+                             share);
+}
+
 bool Steering::is_at_end() const {
+  if (touches_goal()) return true;
   // Once it has stopped, it takes more than a nudge to start it again.
   const bool stopped = route_.status == Status::kArrived;
   const float tolerance = s_.precision + (stopped ? agent_.radius / 8 : 0);
-  if (s_.contact > 0 && length(s_.goal - agent_.position) <= s_.contact + 1.5F * s_.precision)
-    return true;
   return route_.corners.size() == 1 && length(route_.corners[0] - agent_.position) <= tolerance &&
          (stopped || !s_.acceleration || length(agent_.velocity) <= 2 * *s_.acceleration * s_.dt);
+}
+
+/// It is at the end of its route, and touches no goal.
+void Steering::rest_at_end() {
+  const bool goal_left = length(s_.goal - route_.planned_goal) > agent_.radius / 8 + s_.precision;
+  const bool done = !route_.cut_short && !(route_.complete && goal_left);
+  const bool missed = route_.complete && s_.gap;  // the goal has turned, or changed its shape
+  if ((!done || (missed && s_.check)) && !route_.stale) edit_route().stale = true;
+  set_status(!done                        ? Status::kMoving
+             : route_.complete && !missed ? Status::kArrived
+                                          : Status::kNoWay);
 }
 
 /// Only one can stand on a goal. The others stop when they get no nearer.
@@ -187,7 +219,7 @@ bool Steering::is_held_off_by_crowd() const {
       return false;
     }
     if (other.velocity != Vec2{} && other.heading() != Vec2{}) return false;
-    if (other.id == route_.target && length(agent_.velocity) > s_.speed / 4) return false;
+    if (other.id == route_.target) return false;
     return distance < agent_.radius + other.radius ||
            (other.route != nullptr && other.route->status != Status::kMoving &&
             length(other.route->planned_goal - route_.planned_goal) <= agent_.radius);
@@ -261,6 +293,17 @@ Vec2 Steering::sidestep(Vec2 direction, std::span<const Agent> others) const {
                navigator_);
 }
 
+/// The speed at which it comes to the goal. It presses on for the last hair's breadth, so that the
+/// two do touch. It only eases up to a loose one, which it would otherwise drive before it for
+/// ever.
+float Steering::closing_speed(const Gap& gap) const {
+  const float left =
+      gap.loose ? (gap.distance - s_.precision / 2) / 2 : gap.distance + agent_.radius / 50;
+  const float speed =
+      s_.acceleration ? std::min(left / s_.dt, braking_limit(left, 0)) : left / s_.dt;
+  return speed + std::max(gap.opening, 0.F);
+}
+
 /// The speed from which it can slow to `final_speed` within the distance, with some to spare.
 float Steering::braking_limit(float distance, float final_speed) const {
   const float braking = 0.8F * s_.acceleration.value_or(0);
@@ -282,19 +325,16 @@ Vec2 Steering::cruise() const {
   }
   const Vec2 direction = normalized(offset);
   float speed = std::min(s_.speed, length(offset) / s_.dt);
-  // It presses on for the last hair's breadth, so that the two do touch.
-  const float short_by = s_.contact * 0.99F;
-  if (s_.contact > 0)
-    speed = std::min(speed, (length(s_.goal - agent_.position) - short_by) / s_.dt);
+  if (s_.gap) speed = std::min(speed, closing_speed(*s_.gap));
 
   if (s_.acceleration) {
     // A change of velocity of this much carries it a quarter of its radius off course.
     const float swerve = std::sqrt(*s_.acceleration * (agent_.radius + s_.precision) / 2);
     Vec2 last_direction = direction;
     float turn = 0;
-    for (std::size_t i = corners.size() - 1; braking_limit(distance - short_by, 0) < speed; --i) {
+    for (std::size_t i = corners.size() - 1; braking_limit(distance, 0) < speed; --i) {
       if (i == 0) {
-        speed = braking_limit(distance - short_by, 0);
+        speed = braking_limit(distance, 0);
         break;
       }
       const Vec2 leg = corners[i - 1] - corners[i];

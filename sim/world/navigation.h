@@ -31,7 +31,9 @@ class Navigation {
   /// Call when an entity may be about to change or has just appeared, with the body that it has
   /// now, if any. `reshaped` if the change may be to more of the body than its pose.
   void touch(const Physics& physics, EntityId entity, BodyHandle body, bool reshaped) {
-    if (cache_ && (!body || physics.kind(body) == BodyKind::kStatic)) note(entity, reshaped);
+    if (!cache_) return;
+    // A reshaped body may have stopped being static, or be about to be static again.
+    if (reshaped || !body || physics.kind(body) == BodyKind::kStatic) note(entity, reshaped);
   }
   void begin_tick(const World& world);
 

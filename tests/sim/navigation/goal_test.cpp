@@ -208,6 +208,153 @@ TEST(Goal, ReachesAnObstacleThatIsItsGoal) {
   EXPECT_LT(length(place_of(play, "a") - Vec2{1.5F, 7}), 1.6F);
 }
 
+constexpr const char* kTallCharacter = R"("body": "character", "colliders": [{"box": [0.6, 1.6]}])";
+constexpr const char* kTouchesGoal = "world.find('a'):touching('goal')[1] ~= nil";
+
+/// Steps until "a" is no longer on its way.
+Play& until_it_stops(Play& play) {
+  const Route& route = *play.simulation.world().find("a")->control->route;
+  while (route.status == Route::Status::kMoving && play.simulation.tick() < 900) play.step();
+  return play;
+}
+
+TEST(Goal, ArrivesOnlyWhenItTouchesAnyShapeBehindAWall) {
+  for (const char* body :
+       {kCircleCharacter, kTallCharacter,
+        R"("body": "character", "colliders": [{"circle": 0.3, "offset": [0, 0.3]}])",
+        R"("body": "dynamic", "fixed_rotation": true, "colliders": [{"box": [0.6, 0.6]}])"}) {
+    for (const char* goal : {"colliders = {{box = {1, 4}}}", "colliders = {{circle = 0.3}}",
+                             "colliders = {{box = {1, 1}, offset = {3, 0}}}",
+                             "colliders = {{chain = {{0, -2}, {0, 2}, {3, 2}}}}",
+                             "body = 'character', colliders = {{box = {0.6, 1.6}}}",
+                             "body = 'dynamic', colliders = {{box = {1, 1}}}",
+                             "body = 'kinematic', angle = 0.3, colliders = {{box = {2, 2}}}"}) {
+      for (const char* controller : {"", R"(, "acceleration": 20)"}) {
+        SCOPED_TRACE(testing::Message() << body << controller << " to " << goal);
+        const std::string start = "guard('a', -1, 6, world.spawn(nil, {tags = {'goal'}, " +
+                                  std::string(goal) + ", position = {0.8, 6}}))";
+        Play play(yards(2, 0.2F, body, controller), kGoalScript);
+        until_it_stops(play.run(start));
+        EXPECT_EQ(play.simulation.world().find("a")->control->route->status,
+                  Route::Status::kArrived);
+        EXPECT_THAT(play.lines_of("collision_begin"),
+                    testing::Contains(testing::HasSubstr(R"("a":2,"b":3)")));
+      }
+    }
+  }
+}
+
+TEST(Goal, HasNoWayToAnEntityThatAWallSealsOff) {
+  for (const char* kind : {"static", "kinematic", "character"}) {
+    for (const char* body : {kCircleCharacter, kTallCharacter}) {
+      SCOPED_TRACE(testing::Message() << body << " to " << kind);
+      Play play(yards(0, 0.2F, body), kGoalScript);
+      play.run("guard('a', -3, 5, world.spawn(nil, {position = {0.45, 5}, body = '" +
+               std::string(kind) + "', colliders = {{box = {0.6, 6}}}}))");
+      while (play.simulation.tick() < 120) ASSERT_EQ(play.value_of("status('a')"), R"("no_way")");
+      EXPECT_GT(place_of(play, "a").x, -1);
+    }
+  }
+}
+
+TEST(Goal, TouchesADoorInAWallFromAnyAngle) {
+  for (const char* thickness : {"1", "0.8", "0.1"}) {
+    for (const char* from : {"-9, 0", "-4, 6", "-0.95, 9"}) {
+      SCOPED_TRACE(testing::Message() << thickness << " from " << from);
+      Play play(yards(1, 1), kGoalScript);
+      play.run("guard('a', " + std::string(from) +
+               ", world.spawn(nil, {tags = {'goal'}, colliders = {{box = {" + thickness +
+               ", 1}}}}))");
+      EXPECT_EQ(until_it_stops(play).value_of(kTouchesGoal), "true");
+      expect_at_rest(play, "a", place_of(play, "a"));
+    }
+  }
+}
+
+TEST(Goal, DoesNotDriveALooseGoalBeforeIt) {
+  for (const char* body :
+       {kCircleCharacter, R"("body": "dynamic", "colliders": [{"circle": 0.4}])"}) {
+    for (const char* controller : {"", R"(, "acceleration": 20)"}) {
+      // With a velocity, it would roll to the same place by itself.
+      for (const char* crate : {"position = {7, 0}", "position = {3, 0}, velocity = {4, 0}"}) {
+        SCOPED_TRACE(testing::Message() << body << controller << ' ' << crate);
+        Play play(yards(8, 1, body, controller), kGoalScript);
+        play.run(
+            "guard('a', 1, 0, world.spawn(nil, {name = 'c', body = 'dynamic', "
+            "linear_damping = 1, colliders = {{box = {1, 1}}}, " +
+            std::string(crate) + "}))");
+        EXPECT_EQ(play.until(600).value_of("status('a')"), R"("arrived")");
+        EXPECT_NEAR(place_of(play, "c").x, 7, 0.5F);
+        EXPECT_THAT(play.lines_of("collision_begin"), testing::Not(testing::IsEmpty()));
+      }
+    }
+  }
+}
+
+TEST(Goal, CatchesAnEntityThatRunsAway) {
+  Play play(yards(8, 1), kGoalScript);
+  play.run("local b = guard('b', -11, 0, vec(14, 0)) b.controller.speed = 4 guard('a', -13, 0, b)");
+  EXPECT_THAT(play.until(150).lines_of("collision_begin"), testing::Not(testing::IsEmpty()));
+}
+
+TEST(Goal, FitsADoorWhateverItsOffsetAndItsCollidersThatNoWallStops) {
+  for (const char* colliders :
+       {R"({"circle": 0.4}, {"circle": 0.2, "offset": [0, 0.9], "mask": []})",
+        R"({"circle": 0.4}, {"circle": 0.2, "offset": [0, 0.9], "mask": ["shot"]})",
+        R"({"circle": 0.3, "offset": [0, 0.3]})", R"({"box": [0.8, 0.8], "offset": [1, -1]})"}) {
+    for (const char* kind : {"character", "dynamic", "kinematic"}) {
+      if (std::string_view(kind) != "character" &&
+          std::string_view(colliders).find("box") != std::string_view::npos) {
+        continue;  // only a character's box fits where its sides do
+      }
+      const std::string body = R"("body": ")" + std::string(kind) +
+                               R"(", "fixed_rotation": true, "colliders": [)" + colliders + ']';
+      SCOPED_TRACE(body);
+      Play play(R"("layers": [{"name": "wall"}, {"name": "shot"}], )" + yards(1, 1, body),
+                kGoalScript);
+      play.run("guard('a', -3, 7, vec(3, 7))");
+      expect_at_rest(play.until(300), "a", {3, 7});
+    }
+  }
+}
+
+TEST(Goal, ABodyThatSpinsStopsWithItsMiddleOnTheGoal) {
+  Play play(yards(1, 1, R"("body": "dynamic", "colliders": [{"circle": 0.3, "offset": [0, 0.3]}])"),
+            kGoalScript);
+  play.run("guard('a', 3, 0, vec(3, 7)).angular_velocity = 5").until(120);
+  while (play.simulation.tick() < 180) {
+    ASSERT_EQ(play.value_of("status('a')"), R"("arrived")");
+    ASSERT_NEAR(length(place_of(play, "a") - Vec2{3, 7}), 0.3F, 0.02F);
+  }
+}
+
+TEST(Goal, AnOffsetBodyGetsAsNearToAPointAsAWallAllows) {
+  Play play(
+      yards(1, 1, R"("body": "character", "colliders": [{"circle": 0.3, "offset": [0.6, 0]}])"),
+      kGoalScript);
+  expect_at_rest(play.run("guard('a', -5, 7, vec(-0.7, 7))").until(100), "a", {-1.4F, 7});
+}
+
+TEST(Goal, StillHasNoWayToAPointThatARuleMovesInEveryTick) {
+  Play play(yards(3, 1), kGoalScript);
+  const std::string follow =
+      "world.find('a').controller.goal = vec(1, 5 + math.sin(tick / 10)) return status('a')";
+  play.run("shut() guard('a', -3, 5, vec(1, 5))");
+  int searches = 0;
+  while (play.simulation.tick() < 120) {
+    const Route& route = *play.simulation.world().find("a")->control->route;
+    const Vec2 planned = route.planned_goal;
+    ASSERT_EQ(play.result_of(follow), R"("no_way")");
+    if (route.planned_goal != planned) ++searches;
+  }
+  EXPECT_LE(searches, 8);
+  EXPECT_EQ(play.result_of("world.find('a').controller.goal = vec(-9, 0) return status('a')"),
+            R"("moving")");
+  play.run(follow).run("world.find('door'):despawn()");
+  while (play.simulation.tick() < 400) play.run(follow);
+  EXPECT_GT(place_of(play, "a").x, 0.5F);
+}
+
 TEST(Goal, TwoGetPastEachOtherInAnyCorridor) {
   for (const char* body :
        {kCircleCharacter, R"("body": "character", "colliders": [{"box": [0.8, 0.8]}])",

@@ -143,8 +143,7 @@ TEST(Navigator, AnswersAndChargesAsANewOneWouldAfterAnyEdits) {
     scene.budget = {};
     scene.navigator.set_payer({&scene.budget, tick});
     fresh.navigator.set_payer({&fresh.budget, tick});
-    EXPECT_EQ(scene.navigator.approach(query, 0).corners,
-              fresh.navigator.approach(query, 0).corners);
+    EXPECT_EQ(scene.navigator.approach(query).corners, fresh.navigator.approach(query).corners);
     EXPECT_EQ(scene.budget.spent(), fresh.budget.spent());
     EXPECT_EQ(scene.navigator.ledger().hash(), fresh.navigator.ledger().hash());
   }

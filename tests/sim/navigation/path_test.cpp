@@ -53,7 +53,9 @@ TEST(WorldPath, FollowsEveryChangeOfADoorAndItsRewind) {
        {"door:despawn()", "door.position = vec(20, 20)", "door.angle = math.pi / 2",
         "door.scale = 0.1", "door.layer = 'glass'", "door:collider(0).enabled = false",
         "door:collider(0).sensor = true", "door:collider(0).box = {0.1, 0.1}",
-        "door:collider(0).offset = vec(0, 3)"}) {
+        "door:collider(0).offset = vec(0, 3)",
+        "door:attach(world.spawn(nil, {body = 'kinematic'}))",
+        "door:attach(world.spawn(nil, {body = 'kinematic'})) door:detach()"}) {
     SCOPED_TRACE(open);
     Play play(yard_with(R"(, {"name": "door", "position": [4.5, 2],
                               "colliders": [{"box": [0.2, 1], "offset": [0, -2]}]})"));
@@ -67,6 +69,24 @@ TEST(WorldPath, FollowsEveryChangeOfADoorAndItsRewind) {
     play.simulation.rewind(closed);
     EXPECT_EQ(play.value_of(way_out), "false");
   }
+}
+
+TEST(WorldPath, FollowsAnAttachmentThroughARestoreAndARewind) {
+  const std::string members = yard_with(R"(, {"name": "car", "body": "kinematic"},
+    {"name": "door", "position": [4.5, 0], "colliders": [{"box": [1, 1]}]},
+    {"name": "a", "body": "kinematic", "controller": {"type": "top_down", "speed": 1}})");
+  const std::string carry = "world.find('door'):attach(world.find('car'), vec(0, 20))";
+  std::array plays{Play(members), Play(members)};
+  for (Play& play : plays) play.run("world.find('a').controller.goal = vec(9, 0)").run(carry);
+  plays[1].save_and_restore();
+  EXPECT_EQ(plays[0].until(60).simulation.hash(), plays[1].until(60).simulation.hash());
+
+  Play play(members);
+  Simulation::Mark closed;
+  play.step().simulation.mark(closed);
+  EXPECT_EQ(play.run(carry).value_of(kWayOut), "true");  // its first query
+  play.simulation.rewind(closed);
+  EXPECT_EQ(play.value_of(kWayOut), "false");
 }
 
 TEST(WorldPath, SeesAWallInTheTickOfItsSpawn) {
