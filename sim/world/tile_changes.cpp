@@ -23,6 +23,7 @@ void walk_chunk(Walker& walker, ChangedChunk& chunk) {
   walker.field("layer", chunk.key.layer.layer);
   walk_cell(walker, chunk.key.first);
   for (std::uint32_t& row : chunk.cleared) walker.field("cleared", row);
+  for (std::uint32_t& row : chunk.shown) walker.field("shown", row);
   walk_list(walker, "added", chunk.added, [&](ChangedChunk::Added& added) {
     walk_cell(walker, added.cell);
     walker.field("tile", added.tile);
@@ -73,11 +74,11 @@ TileChanges::Chunks& TileChanges::own_chunks() {
   return *chunks_;
 }
 
-void TileChanges::store(ChangedChunk chunk, Tick stamp) {
+void TileChanges::store(ChangedChunk chunk) {
   Digest digest('t');
   walk_chunk(digest, chunk);
   chunk.digest = digest.value();
-  chunk.changed = changed_ = stamp;
+  changed_ = std::max(changed_, chunk.changed);
   hash_ += chunk.digest;
   bytes_ += chunk.bytes();
 
@@ -99,7 +100,7 @@ void TileChanges::close_scope(std::span<const TileMapDef> maps, StateIndex scope
     if (!in_scope(maps[chunk->key.layer.map])) return false;
     hash_ -= chunk->digest;
     bytes_ -= chunk->bytes();
-    undone_ = changed_ = stamp;
+    if (chunk->shown != ChangedChunk::CellBits{}) undone_ = changed_ = stamp;
     return true;
   });
 }
@@ -114,7 +115,8 @@ void TileChanges::walk(Archive& archive, std::span<const TileMapDef> maps, Tick 
     if (!archive.restoring()) continue;
     archive.require(fits_maps(chunk, maps), "a changed tile is another map's");
     archive.require(i == 0 || chunks().back()->key < chunk.key, "tiles are out of order");
-    store(std::move(chunk), stamp);
+    chunk.changed = stamp;
+    store(std::move(chunk));
   }
 }
 

@@ -37,20 +37,27 @@ struct ChangedChunk {
   };
 
   ChunkKey key;
-  std::array<std::uint32_t, kChunkCells> cleared{};  // a bit for each cell that has lost its tile
-  std::vector<Added> added;                          // in order; their cells are cleared
-  std::vector<Slab> slabs;                           // all of them, changed or not
+  using CellBits = std::array<std::uint32_t, kChunkCells>;  // a row in each word
+  CellBits cleared{};                                       // the cells that have lost their tile
+  /// Those of them that clients are told of. A prefab's coming and going is left to its entity,
+  /// which may be hidden.
+  CellBits shown{};
+  std::vector<Added> added;  // in order; their cells are cleared
+  std::vector<Slab> slabs;   // all of them, changed or not
 
   // The fields below are not saved or hashed.
-  Tick changed = 0;  // the `World::stamp` of its last change
+  Tick changed = -1;  // the `World::stamp` of its last change that is shown
   std::uint64_t digest = 0;
 
-  bool is_cleared(GridCell cell) const {
-    return (cleared[static_cast<std::size_t>(cell.y - key.first.y)] >> (cell.x - key.first.x) &
-            1U) != 0;
+  bool has(const CellBits& bits, GridCell cell) const {
+    return (bits[static_cast<std::size_t>(cell.y - key.first.y)] >> (cell.x - key.first.x) & 1U) !=
+           0;
   }
+  bool is_cleared(GridCell cell) const { return has(cleared, cell); }
+  static constexpr std::uint64_t kBytes = 384;
+  static constexpr std::uint64_t kItemBytes = 32;
   /// Its logical size.
-  std::uint64_t bytes() const { return 320 + 32 * (added.size() + slabs.size()); }
+  std::uint64_t bytes() const { return kBytes + kItemBytes * (added.size() + slabs.size()); }
 };
 
 /// What rules have done to the game's tile layers. A copy shares all of it, so it is its own mark.
@@ -62,12 +69,12 @@ class TileChanges {
   std::span<const std::shared_ptr<const ChangedChunk>> chunks() const;
   /// Null if it is as the map has it.
   const ChangedChunk* find(const ChunkKey& key) const;
-  /// The stamp of the last change.
+  /// The stamp of the last change that is shown.
   Tick changed() const { return changed_; }
   /// The stamp of the last time that changes were undone, which no chunk shows.
   Tick undone() const { return undone_; }
 
-  void store(ChangedChunk chunk, Tick stamp);
+  void store(ChangedChunk chunk);
   /// Undoes the changes to the maps of that scope.
   void close_scope(std::span<const TileMapDef> maps, StateIndex scope, Tick stamp);
 

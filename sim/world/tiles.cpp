@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <utility>
 
 namespace tickbox {
 namespace {
@@ -60,8 +62,27 @@ std::array<GridRectangle, 4> parts_around(const GridRectangle& cells, GridCell h
           cells_between({hole.y + 1, first.x}, end)};
 }
 
-/// Changes one layer. Any step may pass a budget and throw, so they come in an order that leaves
-/// every collider listed in a chunk.
+/// An edit cannot stop halfway, or tiles and colliders would disagree. So it begins only if some of
+/// the budget is left, and pays when it is over.
+class WholeEdit {
+ public:
+  explicit WholeEdit(PhysicsBudget& budget) : budget_(budget) {
+    budget.check();
+    outer_ = std::exchange(budget, PhysicsBudget());
+  }
+  WholeEdit(const WholeEdit&) = delete;
+  WholeEdit& operator=(const WholeEdit&) = delete;
+  ~WholeEdit() {
+    outer_.spend(Work::kEdits, budget_.spent());
+    budget_ = outer_;
+  }
+
+ private:
+  PhysicsBudget& budget_;
+  PhysicsBudget outer_;
+};
+
+/// Changes one layer, within a WholeEdit.
 class LayerEditor {
  public:
   LayerEditor(World& world, LayerRef ref)
@@ -70,25 +91,51 @@ class LayerEditor {
         map_(world.game().maps[ref.map]),
         layer_(map_.layers[ref.layer]) {}
 
+  /// Reserves all the memory that `remove` and then `add` can take, so that neither throws.
+  void reserve(GridCell cell, std::optional<std::uint32_t> index) {
+    std::uint64_t data = 0;
+    std::uint64_t bytes = bytes_to_change(chunk_of(cell));
+    const auto count_slab = [&](const GridRectangle& cells, std::uint32_t shape) {
+      const std::size_t points = std::max<std::size_t>(layer_.shapes[shape].points.size(), 1);
+      for_each_chunk_part(cells, [&](const GridRectangle& part) {
+        data += variable_bytes(EntityDef());
+        bytes += weight::kEntity + weight::kPiece * points + bytes_to_change(chunk_of(part.first));
+      });
+    };
+    for (const GridCell first : chunks_reaching(cell)) {
+      for (const Slab& slab : slabs_in(first)) {
+        if (!slab.cells.contains(cell)) continue;
+        bytes += bytes_to_change(first);
+        for (const GridRectangle& part : parts_around(slab.cells, cell))
+          count_slab(part, slab.shape);
+      }
+    }
+    if (index) {
+      const TileDef& tile = layer_.tiles[*index];
+      for (const std::uint32_t shape : tile.shapes) count_slab({cell}, shape);
+      if (tile.entity) {
+        data += variable_bytes(*tile.entity) + weight::kInput * world_.game().inputs.size();
+        bytes += weight::kEntity + weight::kPiece * points_in(tile.entity->body.colliders);
+      }
+    }
+    world_.reserve_memory(data, bytes);
+  }
+
   void remove(GridCell cell) {
     const std::optional<PlacedTile> tile = tile_at(world_, ref_, cell);
     if (!tile) return;
     if (tile->entity != 0) {
       world_.despawn(*world_.entity(tile->entity));
     } else if (!tile->def->shapes.empty()) {
-      charge(layer_.chunks.size() / kSlabsScannedPerUnit);
-      for (const TileLayerDef::Chunk& chunk : layer_.chunks) {
-        if (chunk.reach.contains(cell) && chunk.first != chunk_of(cell)) cut(chunk.first, cell);
-      }
-      cut(chunk_of(cell), cell);
+      for (const GridCell first : chunks_reaching(cell)) cut(first, cell);
     }
-    clear({cell});
+    clear({cell}, !is_prefab(*tile->def));
   }
 
   void add(GridCell cell, std::uint32_t index) {
     const TileDef& tile = layer_.tiles[index];
     ChangedChunk chunk = copy_of(chunk_of(cell));
-    clear_in(chunk, {cell});
+    clear_in(chunk, {cell}, !is_prefab(tile));
     EntityId entity = 0;
     if (tile.entity) {
       EntityDef def = *tile.entity;
@@ -112,13 +159,22 @@ class LayerEditor {
       }
     }
     const auto is_its = [&](const Slab& slab) { return slab.entity == entity.id; };
+    std::vector<Slab> slabs = slabs_in(first);
+    std::erase_if(slabs, std::not_fn(is_its));
+    if (slabs.empty()) return 0;
+    std::uint64_t bytes = 0;
+    for (const Slab& slab : slabs) {
+      for_each_chunk_part(slab.cells, [&](const GridRectangle& part) {
+        bytes += bytes_to_change(chunk_of(part.first));
+      });
+    }
+    world_.reserve_memory(0, bytes);
+
     std::int64_t count = 0;
-    for (const Slab& slab : slabs_in(first)) {
-      if (!is_its(slab)) continue;
-      clear(slab.cells);
+    for (const Slab& slab : slabs) {
+      clear(slab.cells, /*shown=*/true);
       count += std::int64_t{slab.cells.width} * slab.cells.height;
     }
-    if (count == 0) return 0;
     ChangedChunk chunk = copy_of(first);
     std::erase_if(chunk.slabs, is_its);
     store(std::move(chunk));
@@ -128,13 +184,36 @@ class LayerEditor {
  private:
   void charge(std::uint64_t units) const { world_.physics().budget().charge(Work::kEdits, units); }
 
-  std::vector<Slab> slabs_in(GridCell first) const {
-    std::vector<Slab> slabs;
+  /// The chunks whose slabs may hold the cell. Its own is last.
+  std::vector<GridCell> chunks_reaching(GridCell cell) const {
+    charge(layer_.chunks.size() / kSlabsScannedPerUnit);
+    std::vector<GridCell> found;
+    for (const TileLayerDef::Chunk& chunk : layer_.chunks) {
+      if (chunk.reach.contains(cell) && chunk.first != chunk_of(cell)) found.push_back(chunk.first);
+    }
+    found.push_back(chunk_of(cell));
+    return found;
+  }
+
+  const TileLayerDef::Chunk* original_chunk(GridCell first) const {
     const auto def =
         std::ranges::lower_bound(layer_.chunks, first, {}, &TileLayerDef::Chunk::first);
+    return def != layer_.chunks.end() && def->first == first ? &*def : nullptr;
+  }
+
+  /// What it takes to add one tile or slab to a chunk.
+  std::uint64_t bytes_to_change(GridCell first) const {
+    if (world_.tile_changes().find({ref_, first}) != nullptr) return ChangedChunk::kItemBytes;
+    const TileLayerDef::Chunk* def = original_chunk(first);
+    return ChangedChunk::kBytes +
+           ChangedChunk::kItemBytes * (1 + (def != nullptr ? def->slabs.size() : 0));
+  }
+
+  std::vector<Slab> slabs_in(GridCell first) const {
+    std::vector<Slab> slabs;
     if (const ChangedChunk* changed = world_.tile_changes().find({ref_, first})) {
       slabs = changed->slabs;
-    } else if (def != layer_.chunks.end() && def->first == first) {
+    } else if (const TileLayerDef::Chunk* def = original_chunk(first)) {
       slabs = def->slabs;
       const EntityId entity = world_.listed_ids().id_of(def->entity);
       for (Slab& slab : slabs) slab.entity = entity;
@@ -153,32 +232,33 @@ class LayerEditor {
       chunk.slabs = slabs_in(first);
     }
     charge(chunk.bytes() / kChunkBytesPerUnit + changes.chunks().size() / kSlabsScannedPerUnit);
-    world_.reserve_memory(0, changed == nullptr ? chunk.bytes() : 0);
     return chunk;
   }
 
-  void store(ChangedChunk chunk) { world_.tile_changes().store(std::move(chunk), world_.stamp()); }
+  void store(ChangedChunk chunk) { world_.tile_changes().store(std::move(chunk)); }
 
   EntityId spawn(EntityDef def) {
     if (map_.scope) def.scope = map_.scope;
     return world_.spawn(def).id;
   }
 
-  static void clear_in(ChangedChunk& chunk, const GridRectangle& cells) {
+  void clear_in(ChangedChunk& chunk, const GridRectangle& cells, bool shown) const {
     const GridCell first = chunk.key.first;
     const std::uint32_t row = ~std::uint32_t{0} >> (kChunkCells - cells.width)
                                                        << (cells.first.x - first.x);
     for (std::int32_t y = cells.first.y; y < cells.end().y; ++y) {
       chunk.cleared[static_cast<std::size_t>(y - first.y)] |= row;
+      if (shown) chunk.shown[static_cast<std::size_t>(y - first.y)] |= row;
     }
+    if (shown) chunk.changed = world_.stamp();
     std::erase_if(chunk.added,
                   [&](const ChangedChunk::Added& tile) { return cells.contains(tile.cell); });
   }
 
-  void clear(const GridRectangle& cells) {
-    for_each_chunk_part(cells, [this](const GridRectangle& part) {
+  void clear(const GridRectangle& cells, bool shown) {
+    for_each_chunk_part(cells, [&](const GridRectangle& part) {
       ChangedChunk chunk = copy_of(chunk_of(part.first));
-      clear_in(chunk, part);
+      clear_in(chunk, part, shown);
       store(std::move(chunk));
     });
   }
@@ -349,7 +429,9 @@ std::vector<PlacedTile> tiles_of(const World& world, LayerRef ref) {
 }
 
 void set_tile(World& world, LayerRef layer, GridCell cell, std::optional<std::uint32_t> tile) {
+  const WholeEdit whole(world.physics().budget());
   LayerEditor editor(world, layer);
+  editor.reserve(cell, tile);
   editor.remove(cell);
   if (tile) editor.add(cell, *tile);
 }
@@ -359,6 +441,7 @@ std::optional<LostTiles> clear_merged_tiles(World& world, const Entity& entity) 
       world.physics().kind(entity.body) != BodyKind::kStatic) {
     return std::nullopt;
   }
+  const WholeEdit whole(world.physics().budget());
   const std::vector<TileMapDef>& maps = world.game().maps;
   for (LayerRef ref; ref.map < maps.size(); ++ref.map) {
     if (maps[ref.map].scope != entity.identity->scope) continue;

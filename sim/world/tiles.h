@@ -20,8 +20,11 @@ std::optional<PlacedTile> tile_at(const World& world, LayerRef layer, GridCell c
 /// Row by row.
 std::vector<PlacedTile> tiles_of(const World& world, LayerRef layer);
 
+inline bool is_prefab(const TileDef& tile) { return tile.entity && !tile.entity->prefab.empty(); }
+
 /// Replaces a cell's tile by one of the layer's `tiles`, or by none. The map's scope must be open,
-/// and a new tile's entity must be able to spawn.
+/// and a new tile's entity must be able to spawn. If it throws LimitExceeded, it has changed
+/// nothing.
 void set_tile(World& world, LayerRef layer, GridCell cell, std::optional<std::uint32_t> tile);
 
 struct LostTiles {

@@ -1,4 +1,5 @@
 #include "protocol/stream/tiles.h"
+#include "sim/world/tiles.h"
 #include "tests/protocol/maps/map_fixture.h"
 #include "tests/sim/play.h"
 
@@ -274,6 +275,79 @@ TEST_F(ChangingTiles, ClientsAreToldOnlyOfChunksWithChangedCells) {
   start(filled(70, 1));
   play.run("world.remove_tile('ground', 36, 0)");
   EXPECT_EQ(told_since(0), R"("tiles":[{"map":"a.tmx","layer":"ground","cells":[[36,0,1,0]]}])");
+}
+
+TEST_F(ChangingTiles, ClientsAreToldNothingOfPrefabs) {
+  start(with_property(tile_layer(4, 1, "1,1,0,2"), "prefabs", "true"));
+  play.run("world.set_tile('ground', 2, 0, 'coin') world.remove_tile('ground', 3, 0)");
+  EXPECT_EQ(told_since(0), "");
+  EXPECT_EQ(told_since(-1), "");
+
+  const std::string first_gone =
+      R"("tiles":[{"map":"a.tmx","layer":"ground","cells":[[0,0,1,0]]}])";
+  play.run("world.set_tile('ground', 0, 0, 'coin')");
+  EXPECT_EQ(told_since(1), first_gone);
+  play.run("world.remove_tile('ground', 0, 0) world.set_tile('ground', 3, 0, 'coin')");
+  EXPECT_EQ(told_since(2), "");
+  play.save_and_restore();
+  EXPECT_EQ(told_since(-1), first_gone);
+}
+
+TEST_F(ChangingTiles, AKeyframeListsADestructibleTileOnlyWhileItLasts) {
+  start(with_property(filled(1, 1), "destructible", "true"));
+  play.run("world.set_tile('ground', 0, 0, 'ice')");
+  EXPECT_THAT(told_since(-1), HasSubstr("[[0,0,1,4]]"));
+  play.run("world.tile('ground', 0, 0).entity:despawn()");
+  EXPECT_THAT(told_since(-1), HasSubstr("[[0,0,1,0]]"));
+}
+
+TEST_F(ChangingTiles, AnEditIsWholeOrNotMadeWhereverABudgetRunsOut) {
+  start(filled(40, 3));
+  const GridCell cell{1, 1};
+  const auto edits = std::to_array<std::function<void(World&)>>({
+      [&](World& world) { set_tile(world, {}, cell, std::nullopt); },
+      [&](World& world) { set_tile(world, {}, cell, 0); },
+      [&](World& world) {
+        set_tile(world, {}, {5, 5}, 0);
+      },
+      [&](World& world) { clear_merged_tiles(world, *world.all_entities().front()); },
+  });
+  // Most of the memory goes to a chunk of a layer that nothing looks at.
+  ChangedChunk huge;
+  huge.key.layer = {9, 9};
+  huge.added.resize((100 << 20) / ChangedChunk::kItemBytes);
+  TileChanges ballast;
+  ballast.store(std::move(huge));
+  // An edit's outcome, with so much left of the physics budget and of memory.
+  const auto outcome = [&](const auto& edit, std::int64_t units,
+                           std::optional<std::uint64_t> bytes) {
+    World world(play.game, 0, {});
+    world.open_scope(0);
+    if (bytes) {
+      world.tile_changes() = ballast;
+      world.reserve_transient(WorldLimits(*play.game).memory_bytes - world.memory_bytes() - *bytes);
+    }
+    world.physics().budget() = PhysicsBudget(units);
+    try {
+      edit(world);
+    } catch (const LimitExceeded&) {
+      world.physics().budget() = {};
+    }
+    return std::pair(world.tile_changes().hash(), world.physics().hash());
+  };
+  for (const auto& edit : edits) {
+    for (const bool of_memory : {false, true}) {
+      const auto with = [&](const auto& tried, int left) {
+        return of_memory ? outcome(tried, 1'000'000, 4 * left) : outcome(tried, left, std::nullopt);
+      };
+      const auto before = with([](World& /*world*/) {}, 5000);
+      const auto after = with(edit, 5000);
+      ASSERT_NE(before, after);
+      for (int left = 0; left < 2500; left += 50) {
+        ASSERT_THAT(with(edit, left), testing::AnyOf(before, after)) << left << ' ' << of_memory;
+      }
+    }
+  }
 }
 
 TEST_F(ChangingTiles, AScopedMapIsWholeAgainEachTimeThatItOpens) {
