@@ -17,16 +17,46 @@ NameSet signals_sent(const Program& program) {
   return sent;
 }
 
+/// A machine with a name can also be given to an entity by a spawn.
+bool only_the_match_runs(const Program& program, std::uint32_t machine) {
+  const MachineUsers& users = program.users_of(machine);
+  return users.match && !users.entity &&
+         (program.game().machines[machine].name.empty() || !program.writes_key("machine"));
+}
+
+/// The signals that one kind of receiver has rules for.
+struct Hearers {
+  const char* nobody;
+  Names signals = {};
+};
+
+struct Audience {
+  Hearers all{"no rule"};
+  Hearers match{"no rule of the match"};
+  Hearers entities{"no rule of an entity"};
+
+  /// Those whom a call to `send` can reach.
+  const Hearers& of(const Program& program, const Chunk& chunk, const Path& callee) const {
+    if (callee == Path{"match", "send"}) return match;
+    if (callee == Path{"other", "send"} || callee == Path{"player", "entity", "send"})
+      return entities;
+    if (callee != Path{"self", "send"} || !chunk.machine) return all;
+    if (!program.users_of(*chunk.machine).match) return entities;
+    return only_the_match_runs(program, *chunk.machine) ? match : all;
+  }
+};
+
 }  // namespace
 
 void check_signals(const Program& program, Report& report) {
   const NameSet sent = signals_sent(program);
-  Names heard;
-  Names heard_by_match;
+  Audience audience;
   each_rule(program.game(), [&](RulePlace place, const RuleDef& rule) {
     if (rule.trigger != Trigger::kSignal) return;
-    heard.insert(rule.subject);
-    if (program.users_of(place.machine).match) heard_by_match.insert(rule.subject);
+    audience.all.signals.insert(rule.subject);
+    if (program.users_of(place.machine).match) audience.match.signals.insert(rule.subject);
+    if (!only_the_match_runs(program, place.machine))
+      audience.entities.signals.insert(rule.subject);
     if (sent.may_have(rule.subject)) return;
     report.warn(report.path_of(place, "name"), "nothing sends the signal " +
                                                    in_quotes(rule.subject) +
@@ -34,14 +64,15 @@ void check_signals(const Program& program, Report& report) {
   });
   program.each_call([&](const Chunk& chunk, const CallSite& call) {
     if (!program.calls_method(call, "send")) return;
-    const bool is_to_match = call.callee->path == Path{"match", "send"};
-    const Names& wanted = is_to_match ? heard_by_match : heard;
+    const Hearers& reached = audience.of(program, chunk, call.callee->path);
     for (const Text& name : program.texts_of(call.argument(1))) {
-      if (!name.is_exact() || wanted.contains(name.head)) continue;
+      if (!name.is_exact() || reached.signals.contains(name.head)) continue;
+      const Hearers& named = audience.all.signals.contains(name.head) || &reached == &audience.match
+                                 ? reached
+                                 : audience.all;
       report.warn(chunk, call.line,
-                  (is_to_match ? "no rule of the match" : "no rule") +
-                      (" hears the signal " + in_quotes(name.head)) +
-                      suggestion(name.head, wanted));
+                  named.nobody + (" hears the signal " + in_quotes(name.head)) +
+                      suggestion(name.head, reached.signals));
     }
   });
 }

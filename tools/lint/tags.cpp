@@ -4,11 +4,18 @@
 namespace tickbox::lint {
 namespace {
 
+struct Tags {
+  NameSet names;
+  /// How many lists under a key `tags` stay where a rule can get at them, and add to them.
+  int kept_lists = 0;
+};
+
 /// Vars may hold the fields of a spawn.
-void add_tags_in_vars(const Value& value, bool is_in_tags, NameSet& tags) {
+void add_tags_in_vars(const Value& value, bool is_in_tags, Tags& tags) {
   if (const auto* text = value.as<std::string>(); text != nullptr && is_in_tags)
-    tags.add(Text{*text});
+    tags.names.add(Text{*text});
   if (const auto* items = value.as<Value::List>()) {
+    if (is_in_tags) ++tags.kept_lists;
     for (const Value& item : *items) add_tags_in_vars(item, is_in_tags, tags);
   }
   if (const auto* members = value.as<Value::Object>()) {
@@ -16,9 +23,9 @@ void add_tags_in_vars(const Value& value, bool is_in_tags, NameSet& tags) {
   }
 }
 
-void add_tags_in_files(const Program& program, NameSet& tags) {
+void add_tags_in_files(const Program& program, Tags& tags) {
   for (const EntityDef* entity : program.definitions()) {
-    for (const std::string& tag : entity->tags) tags.add(Text{tag});
+    for (const std::string& tag : entity->tags) tags.names.add(Text{tag});
     add_tags_in_vars(entity->vars, false, tags);
   }
   add_tags_in_vars(program.game().match_vars, false, tags);
@@ -26,21 +33,42 @@ void add_tags_in_files(const Program& program, NameSet& tags) {
 }
 
 /// Any table with the key `tags` may become the fields of a spawn.
-void add_tags_in_lua(const Program& program, NameSet& tags) {
+void add_tags_in_lua(const Program& program, Tags& tags) {
+  bool is_read = false;
   program.each_access([&](const Chunk& /*chunk*/, const Access& access) {
     if (access.key() != "tags") return;
-    if (!is_a(access.written, Term::Kind::kTable)) return tags.add(Text::anything());
-    for (const TermPtr& item : access.written->items) tags.add(program.texts_of(item));
+    if (!access.is_write) {
+      is_read |= access.path != Path{"self", "tags"} && access.path != Path{"other", "tags"};
+      return;
+    }
+    ++tags.kept_lists;
+    if (!is_a(access.written, Term::Kind::kTable)) return tags.names.add(Text::anything());
+    for (const TermPtr& item : access.written->items) tags.names.add(program.texts_of(item));
   });
   program.each_call([&](const Chunk& /*chunk*/, const CallSite& call) {
     if (call.callee->key() != "spawn") return;
-    // Fields that come from a message or from vars may have come from outside the game.
     const TermPtr fields = call.argument(call.is_to_world("spawn") ? 1 : 2);
+    // A table that is made in the call is gone after it.
+    const bool is_ours = call.is_to_world("spawn") || program.calls_method(call, "spawn");
+    if (is_ours && is_a(fields, Term::Kind::kTable) &&
+        std::ranges::count(fields->keys, "tags") > 0) {
+      --tags.kept_lists;
+    }
+    // Fields that come from a message or from vars may have come from outside the game.
     if (is_a(fields, Term::Kind::kRead) && fields->read->is_global &&
         program.globals().find(fields->read->path).kind == Found::Kind::kUnknown) {
-      tags.add(Text::anything());
+      tags.names.add(Text::anything());
     }
   });
+  // As in `table.insert(fields.tags, name)`.
+  if (is_read && tags.kept_lists > 0) tags.names.add(Text::anything());
+}
+
+NameSet tags_in(const Program& program) {
+  Tags tags;
+  add_tags_in_files(program, tags);
+  add_tags_in_lua(program, tags);
+  return tags.names;
 }
 
 TermPtr tag_asked_for(const Program& program, const CallSite& call) {
@@ -53,9 +81,7 @@ TermPtr tag_asked_for(const Program& program, const CallSite& call) {
 }  // namespace
 
 void check_tags(const Program& program, Report& report) {
-  NameSet tags;
-  add_tags_in_files(program, tags);
-  add_tags_in_lua(program, tags);
+  const NameSet tags = tags_in(program);
   const auto message = [&tags](const std::string& tag) {
     return "nothing has the tag " + in_quotes(tag) + suggestion(tag, tags.exact());
   };
