@@ -56,6 +56,7 @@ void Client::on_opened() {
   link_.on_opened();
   if (memory_.game) join_.set("game_version", memory_.game_version);
   outgoing_ += to_json(join_) + '\n';
+  has_unsent_filter_ = false;
 }
 
 void Client::on_received(std::string_view bytes, Milliseconds now) {
@@ -75,7 +76,7 @@ SocketOrder Client::update(Milliseconds now, Milliseconds busy) {
   read_lines(now);
   if (has_unread_lines()) return SocketOrder::kKeep;
   if (session_) session_->predict(now);
-  if (load_.is_too_slow(now, busy) && is_connected() &&
+  if (load_.is_too_slow(now, busy) && is_connected() && session_->welcome().real_clock &&
       session_->level() > Prediction::kController) {
     fall_back("too_slow_to_predict", "predicting this game takes over half of this client's time");
   }
@@ -100,14 +101,12 @@ std::int64_t Client::request(const Field& request, Milliseconds now) {
 
   if (type == "subscribe") {
     subscribe(request.find("events"));
+    has_unsent_filter_ = true;
     // A `world` client makes its own events. Any other has to join again.
-    if (link_.phase() == Link::Phase::kWaiting || link_.phase() == Link::Phase::kOpening ||
-        (is_connected() && session_->level() == Prediction::kWorld)) {
-      return 0;
-    }
-    drop_connection();
-    link_.reopen();
-    if (link_.ever_joined()) set_status("reconnecting");
+    const bool has_joined =
+        link_.phase() == Link::Phase::kJoining || link_.phase() == Link::Phase::kJoined;
+    const bool simulates = is_connected() && !fell_back_ && session_->level() == Prediction::kWorld;
+    if (has_joined && !simulates) rejoin();
     return 0;
   }
 
@@ -167,9 +166,16 @@ void Client::reconnect(Milliseconds now) {
   if (session_) set_status("reconnecting");
 }
 
+void Client::rejoin() {
+  drop_connection();
+  link_.reopen();
+  if (link_.ever_joined()) set_status("reconnecting");
+}
+
 void Client::close(std::string_view code, std::string_view message) {
   if (link_.phase() == Link::Phase::kOver) return;
-  memory_.ledger.reset(0, 1, memory_.notices);
+  if (session_) session_->stop();
+  memory_.ledger.settle(memory_.notices);
   set_status("closed");
   JsonWriter json(memory_.notices);
   json.begin_line("close").field("code", code).field("message", message).end_line();

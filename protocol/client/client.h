@@ -67,7 +67,7 @@ class Client {
   void on_end(const Field& line, std::string_view text, Milliseconds now);
   void confirm(Milliseconds now);
   void announce_state(Milliseconds now);
-  void start_session();
+  void start_session(Milliseconds now);
   void fall_back(std::string_view code, const std::string& message);
   /// The one that the socket's lines belong to.
   Session& reading_session() { return next_session_ ? *next_session_ : *session_; }
@@ -76,6 +76,7 @@ class Client {
   void subscribe(const std::optional<Field>& events);
   bool is_connected() const { return link_.phase() == Link::Phase::kJoined && !next_session_; }
   void reconnect(Milliseconds now);
+  void rejoin();
   void drop_connection();
   void close(std::string_view code, std::string_view message);
   void set_status(std::string_view status);
@@ -90,6 +91,7 @@ class Client {
   Value welcome_line_;                     // of `next_session_`
   std::string_view status_ = "connecting";
 
+  bool has_unsent_filter_ = false;  // `join_` asks for other events than the server sends
   bool socket_closed_ = false;
   std::string inbox_;
   std::deque<Arrival> arrivals_;

@@ -50,8 +50,9 @@ bool Client::read_line(std::string_view text, Milliseconds at) {
   if (type == "tick") {
     reading_session().on_tick(line);
   } else if (type == "snapshot") {
-    reading_session().on_snapshot(line, at);
+    const std::optional<std::string> failure = reading_session().on_snapshot(line, at);
     has_new_state_ = true;
+    if (failure) fall_back("cannot_predict", "this client cannot run the game: " + *failure);
   } else if (is_event_type(type)) {
     memory_.ledger.add_confirmed(line, text);
   } else if (type == "ack") {
@@ -71,7 +72,7 @@ bool Client::read_line(std::string_view text, Milliseconds at) {
     (memory_.notices += text) += '\n';
     return true;
   }
-  if (next_session_ && next_session_->state() != nullptr) start_session();
+  if (next_session_ && next_session_->state() != nullptr) start_session(at);
   return false;
 }
 
@@ -91,21 +92,24 @@ void Client::on_welcome(const Field& line) {
   welcome_line_ = line.value();
   welcome_line_.set("resumed", resumed);
   if (!resumed) {
+    if (session_) session_->stop();
     memory_.inputs.clear();
     memory_.ledger.reset(welcome.player, welcome.facts->tick_rate, memory_.notices);
   }
   next_session_ = std::make_unique<Session>(std::move(welcome), options_, memory_);
 }
 
-void Client::start_session() {
-  const bool had_session = std::exchange(session_, std::move(next_session_)) != nullptr;
+void Client::start_session(Milliseconds now) {
+  const std::unique_ptr<Session> earlier = std::exchange(session_, std::move(next_session_));
   const Welcome& welcome = session_->welcome();
-  if (had_session && !flag(Field(welcome_line_), "resumed")) {
+  if (flag(Field(welcome_line_), "resumed")) {
+    session_->follow(*earlier, now);
+  } else if (earlier) {
     memory_.inputs.clear();  // of what was pressed for the old player since the welcome
     unsent_messages_.clear();
     advances_.clear();
   }
-  memory_.inputs.resume(outgoing_, welcome.seq, welcome.tick, *welcome.facts);
+  memory_.inputs.resume(outgoing_, welcome);
   for (const std::string& message : std::exchange(unsent_messages_, {})) outgoing_ += message;
   for (const Tick to : advances_)
     JsonWriter(outgoing_).begin_line("advance").field("to", to).end_line();
@@ -193,6 +197,7 @@ void Client::fall_back(std::string_view code, const std::string& message) {
   if (std::exchange(fell_back_, true)) return;
   notify_error(code, message + ", so it falls back to snapshots");
   join_.set("predict", std::string("controller"));
+  if (has_unsent_filter_) return rejoin();
   JsonWriter(outgoing_).begin_line("sync").field("predict", "controller").end_line();
 }
 

@@ -10,6 +10,7 @@ namespace tickbox::client {
 namespace {
 
 constexpr std::size_t kMaxPending = 10'000;  // further events are told only when confirmed
+constexpr std::size_t kMostComparisons = 100'000;
 constexpr EntityId kFirstKey = EntityId{1} << 31;
 
 bool is_spawn(const Event& event) { return std::holds_alternative<SpawnEvent>(event); }
@@ -36,6 +37,21 @@ void pair_up(std::vector<Print*>& a, std::vector<Print*>& b, bool by_detail, Tic
   }
 }
 
+/// Gives each item of `a` that has no partner the nearest one like it in `b`.
+template <class Print>
+void pair_nearest(const std::vector<Print*>& a, const std::vector<Print*>& b, Tick tolerance) {
+  for (Print* x : a) {
+    if (x->partner != nullptr) continue;
+    const auto distance = [x](const Print* y) { return length_squared(y->place - x->place); };
+    for (Print* y : b) {
+      if (y->partner != nullptr || y->likeness != x->likeness) continue;
+      if (std::abs(x->tick - y->tick) > tolerance) continue;
+      if (x->partner == nullptr || distance(y) < distance(x->partner)) x->partner = y;
+    }
+    if (x->partner != nullptr) x->partner->partner = x;
+  }
+}
+
 /// The event's JSON with no line end, and with its number if it has one.
 std::string numbered(std::string line, std::uint32_t number, bool spawn) {
   line.resize(line.rfind('}'));
@@ -52,11 +68,17 @@ void write_notice(std::string& notices, std::string_view type, std::string_view 
 
 }  // namespace
 
-void EventLedger::reset(PlayerId player, int tick_rate, std::string& notices) {
+void EventLedger::settle(std::string& notices) {
+  State last;
+  last.tick = confirmed_.empty() ? 0 : confirmed_.back().tick;
+  reconcile(last, {}, notices);
   cancel_before(kNever, notices);
+}
+
+void EventLedger::reset(PlayerId player, int tick_rate, std::string& notices) {
+  settle(notices);
   player_ = player;
   tolerance_ = (tick_rate + 3) / 4;
-  confirmed_.clear();
   confirmed_keys_.clear();
   predicted_keys_.clear();
 }
@@ -89,6 +111,7 @@ EntityId EventLedger::key_of(EntityId id) const {
 EventLedger::Print EventLedger::print_of(const TimedEvent& timed) const {
   Digest likeness(type_of(timed.event));
   Digest detail(0);
+  Vec2 place;
   const auto add = [&](const auto&... parts) { (likeness.field("", parts), ...); };
   if (const auto* hit = std::get_if<CollisionEvent>(&timed.event)) {
     const std::pair a(key_of(hit->a), hit->a_collider);
@@ -101,6 +124,9 @@ EventLedger::Print EventLedger::print_of(const TimedEvent& timed) const {
     add(score->player, score->change);
   } else if (const auto* spawn = std::get_if<SpawnEvent>(&timed.event)) {
     add(spawn->owner, spawn->prefab, spawn->name);
+    place = spawn->position;
+    detail.field("", std::as_const(place.x));
+    detail.field("", std::as_const(place.y));
   } else if (const auto* despawn = std::get_if<DespawnEvent>(&timed.event)) {
     add(key_of(despawn->entity));
   } else if (const auto* player = std::get_if<PlayerEvent>(&timed.event)) {
@@ -111,7 +137,7 @@ EventLedger::Print EventLedger::print_of(const TimedEvent& timed) const {
     JsonWriter(data).value(custom->data, Privacy::kPublic);
     detail.field("", std::as_const(data));
   }
-  return {likeness.value(), detail.value(), timed.tick};
+  return {likeness.value(), detail.value(), timed.tick, place};
 }
 
 void EventLedger::reconcile(const State& confirmed, std::span<const TimedEvent> predicted,
@@ -165,8 +191,13 @@ void EventLedger::identify(bool spawns) {
     fresh.push_back(&candidate);
   }
   // The surest pairs come first, so that another player's shot is not taken for this one's.
-  for (const bool by_detail : {true, false}) {
-    for (const Tick tolerance : {Tick{0}, tolerance_}) pair_up(known, fresh, by_detail, tolerance);
+  for (const Tick tolerance : {Tick{0}, tolerance_}) pair_up(known, fresh, true, tolerance);
+  for (const Tick tolerance : {Tick{0}, tolerance_}) {
+    if (spawns && known.size() * fresh.size() <= kMostComparisons) {
+      pair_nearest(known, fresh, tolerance);
+    } else {
+      pair_up(known, fresh, false, tolerance);
+    }
   }
 
   std::size_t room = kMaxPending - std::min(pending_.size(), kMaxPending);
@@ -176,6 +207,7 @@ void EventLedger::identify(bool spawns) {
       candidate.number = pending->number;
       pending->tick = candidate.tick;
       pending->detail = candidate.detail;
+      pending->place = candidate.place;
     } else if (candidate.confirmed == nullptr && room > 0) {
       --room;
       candidate.number = last_number_ = last_number_ % (kFirstKey - 1) + 1;

@@ -23,7 +23,9 @@ using EventFilter = std::bitset<kEventTypeCount>;
 class EventLedger {
  public:
   void set_filter(EventFilter wanted) { wanted_ = wanted; }
-  /// Cancels all that is predicted, for a new player.
+  /// Tells all that is confirmed, and cancels the rest.
+  void settle(std::string& notices);
+  /// Settles, and starts over for a new player.
   void reset(PlayerId player, int tick_rate, std::string& notices);
 
   /// Takes an event of the confirmed simulation.
@@ -52,6 +54,7 @@ class EventLedger {
     std::uint64_t likeness = 0;  // of what no rollback changes
     std::uint64_t detail = 0;    // of the rest
     Tick tick = 0;
+    Vec2 place;  // of a spawn
     Print* partner = nullptr;
   };
   struct Pending : Print {

@@ -46,27 +46,31 @@ void InputLog::settle_if(IsSettled is_settled) {
       }
     }
   }
-  std::erase_if(unsettled_, is_settled);
+  if (std::erase_if(unsettled_, is_settled) > 0) restored_ = {};
 }
 
 void InputLog::settle(Tick tick) {
   settle_if([tick](const SentInput& sent) { return sent.applied_at && *sent.applied_at <= tick; });
 }
 
-void InputLog::resume(std::string& out, std::int64_t seq, Tick tick, const Game& game) {
+void InputLog::resume(std::string& out, const Welcome& welcome) {
+  const Game& game = *welcome.facts;
+  const std::int64_t seq = welcome.seq;
   settle_if([seq](const SentInput& sent) { return sent.seq <= seq; });
   seq_ = std::max(seq_, seq);
   note_change(0);
 
   // The disconnect released every input. Restoring one that is about to change could add a press.
   SentInput restore;
+  restore.command.player = welcome.player;
   for (const InputChange& change : held_) {
     const auto changes_it_now = [&](const SentInput& sent) {
-      return due_tick(sent) <= tick + 1 && sets(sent, change.input);
+      return due_tick(sent) <= welcome.tick + 1 && sets(sent, change.input);
     };
     if (std::ranges::none_of(unsettled_, changes_it_now)) restore.command.changes.push_back(change);
   }
   if (!restore.command.changes.empty()) write_input(out, restore, game);
+  restored_ = restore.command;
   for (SentInput& sent : unsettled_) {
     sent.resent = true;
     write_input(out, sent, game);
@@ -75,6 +79,7 @@ void InputLog::resume(std::string& out, std::int64_t seq, Tick tick, const Game&
 
 void InputLog::clear() {
   held_.clear();
+  restored_ = {};
   unsettled_.clear();
 }
 
@@ -88,6 +93,7 @@ std::vector<Command> InputLog::applied_in(Tick tick) const {
 
 std::vector<Command> InputLog::expected_in(Tick tick, Tick confirmed) const {
   std::vector<Command> commands;
+  if (tick == confirmed + 1 && !restored_.changes.empty()) commands.emplace_back(restored_);
   for (const SentInput& sent : unsettled_) {
     if (std::max(due_tick(sent), confirmed + 1) == tick) commands.emplace_back(sent.command);
   }

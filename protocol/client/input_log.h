@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/client/welcome.h"
 #include "sim/model/command.h"
 #include "sim/model/game.h"
 
@@ -34,8 +35,8 @@ class InputLog {
   const SentInput* acknowledge(std::int64_t seq, Tick tick);
   /// The inputs that were applied by `tick` become part of `held`.
   void settle(Tick tick);
-  /// Appends the lines to send after a reconnect, given the welcome's `seq` and `tick`.
-  void resume(std::string& out, std::int64_t seq, Tick tick, const Game& game);
+  /// Appends the lines to send after a reconnect.
+  void resume(std::string& out, const Welcome& welcome);
   /// For a new player.
   void clear();
 
@@ -55,6 +56,8 @@ class InputLog {
 
   std::vector<InputChange> held_;  // in the order of the inputs
   std::deque<SentInput> unsettled_;
+  /// What a resume has sent again of `held_`. It has no ack, but does no harm if it is applied twice.
+  InputCommand restored_;
   std::int64_t seq_ = 0;
   std::optional<Tick> first_change_;
 };

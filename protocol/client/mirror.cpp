@@ -92,8 +92,8 @@ StatePtr Mirror::apply(const Field& snapshot) {
 
 void Mirror::read_exact(const Field& exact) {
   exact_.clock = exact.required("clock").integer(0, kMaxTick);
-  if (const auto match = exact.find("match")) exact_.match = match->text();
-  if (const auto players = exact.find("players")) exact_.players = players->text();
+  if (const auto match = exact.find("match")) exact_.match.update(*match);
+  if (const auto players = exact.find("players")) exact_.players.update(*players);
   if (const auto joints = exact.find("joints")) exact_.joints = joints->text();
 }
 
@@ -139,8 +139,8 @@ void Mirror::read_record(const Field& fields) {
     update(body.status, to_json(record.status));
     record.changed = snapshots_;
   }
-  if (const auto exact = fields.find("exact"); exact && exact->text() != record.exact) {
-    record.exact = exact->text();
+  if (const auto exact = fields.find("exact")) {
+    record.exact.update(*exact);
     record.changed = snapshots_;
   }
   body.id = id;
@@ -151,7 +151,7 @@ void Mirror::read_record(const Field& fields) {
 
   const bool is_scenery = record.description.find("scenery") != nullptr;
   if (is_scenery) {
-    record.exact.clear();
+    record.exact = {};
     scenery_changed_ = snapshots_;
   }
   (is_scenery ? scenery_ : actors_).emplace(id, std::move(record));

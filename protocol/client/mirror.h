@@ -5,7 +5,7 @@
 
 #include "protocol/client/changed_tiles.h"
 #include "protocol/client/state.h"
-#include "sim/model/reading/field.h"
+#include "protocol/sync/exact_parts.h"
 
 namespace tickbox::client {
 
@@ -22,17 +22,17 @@ class Mirror {
     Body body;
     Value status;
     Value description;
-    std::string exact;
+    ReceivedExact exact;
     std::optional<Row> row;
     std::uint64_t changed = 0;  // the `snapshots` at the last change of anything but its motion
   };
   using Records = std::map<EntityId, Record>;
 
-  /// The latest of each part of the snapshots' `exact`. The texts are empty but at the level `own`.
+  /// The latest of each part of the snapshots' `exact`. They are empty but at the level `own`.
   struct Exact {
     Tick clock = 0;
-    std::string match;
-    std::string players;
+    ReceivedExact match;
+    ReceivedExact players;
     std::string joints;
   };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace tickbox::client {
 namespace {
@@ -15,11 +14,6 @@ constexpr double kReachSeconds = 0.6;
 constexpr double kReachMeters = 2;
 constexpr double kCatchUp = 1;
 constexpr double kFallBack = 0.5;
-
-double shortest_turn(double from, double to) {
-  constexpr double kTurn = 2 * std::numbers::pi;
-  return to - from - kTurn * std::floor((to - from) / kTurn + 0.5);
-}
 
 double length_of(double x, double y) { return std::sqrt(x * x + y * y); }
 
@@ -65,16 +59,22 @@ std::optional<Tick> Presenter::shown_tick(Milliseconds now) const {
 const Frame& Presenter::frame(const Timeline& timeline, Prediction level, Times times,
                               const EventLedger& keys) {
   const State& confirmed = *timeline.states[timeline.confirmed];
-  if (!shown_tick(times.now)) shown_.clear();
+  if (times.now - shown_at_ > kLongestGap) {
+    shown_.clear();
+    handover_.forget();
+  }
   const double glides = std::max(times.now - shown_at_, 0.0) / kSmoothing;
   offset_kept_ = 1 / (1 + glides * (1 + glides * (0.5 + glides / 6)));  // close to e^-x
   correction_.reset();
   frame_.bodies.clear();
   showing_.clear();
 
-  if (!times.present || timeline.states.size() == timeline.confirmed + 1) {
+  const bool predicts = times.present && timeline.states.size() > timeline.confirmed + 1;
+  if (!predicts) {
     weights_.clear();
-    draw_past(timeline, times.past, keys);
+    // A `world` player has seen up to the present already.
+    const bool saw_ahead = level == Prediction::kWorld && times.plays;
+    draw_past(timeline, saw_ahead ? static_cast<double>(confirmed.tick) : times.past, keys);
   } else if (const State& present = *Span(timeline.states, *times.present).to;
              level == Prediction::kWorld) {
     frame_.tick = std::min(*times.present, static_cast<double>(present.tick));
@@ -84,7 +84,7 @@ const Frame& Presenter::frame(const Timeline& timeline, Prediction level, Times 
       draw_present(timeline, body, *times.present, keys.key_of(body.id));
     }
   } else {
-    update_weights(timeline, present, level, times);
+    update_weights(timeline, present, level, times, keys);
     draw_past(timeline, times.past, keys);
     if (level == Prediction::kOwn) frame_.state = &present;
     for (const Body& body : present.bodies) {
@@ -100,6 +100,9 @@ const Frame& Presenter::frame(const Timeline& timeline, Prediction level, Times 
     std::ranges::sort(frame_.bodies, {}, [](const Placed& placed) { return placed.body->id; });
   }
 
+  // The player's entity is drawn ahead of the state that the rest is drawn from.
+  frame_.own = predicts && level == Prediction::kController ? confirmed.own : frame_.state->own;
+  handover_.apply(frame_.bodies, predicts, offset_kept_);
   std::ranges::sort(showing_, {}, &Shown::key);
   shown_.swap(showing_);
   shown_at_ = times.now;
@@ -120,11 +123,15 @@ void Presenter::draw_past(const Timeline& timeline, double past, const EventLedg
 }
 
 void Presenter::update_weights(const Timeline& timeline, const State& present, Prediction level,
-                               Times times) {
+                               Times times, const EventLedger& keys) {
   const State& confirmed = *timeline.states[timeline.confirmed];
   const State& past = *Span(confirmed_of(timeline), times.past).from;
   const double ticks = std::clamp(times.now - shown_at_, 0.0, kLongestGap) * tick_rate_ / 1000;
   const double step = ticks / std::max(*times.present - times.past, 1.0);
+  foreseen_.clear();
+  for (const Body& body : present.bodies) {
+    if (body.role == Role::kForeseen) foreseen_.push_back(&body);
+  }
 
   for (const Body& known : confirmed.bodies) {
     const Body* body = find(present.bodies, known.id);
@@ -132,10 +139,11 @@ void Presenter::update_weights(const Timeline& timeline, const State& present, P
     double weight = entry != weights_.end() ? entry->second : 0;
     if (body == nullptr) {
       // With a weight it is not drawn from the past either, which is right for a predicted despawn.
-      if (level == Prediction::kOwn) weight = 1;
+      const bool is_remote = weight == 0 && std::ranges::binary_search(present.expired, known.id);
+      if (level == Prediction::kOwn && !is_remote) weight = 1;
     } else if (body->role == Role::kForeseen) {
       weight = 1;
-    } else if (body->role == Role::kPushable && is_within_reach(*body, present)) {
+    } else if (body->role == Role::kPushable && is_within_reach(*body)) {
       weight = std::min(weight + kCatchUp * step, 1.0);
     } else {
       weight -= kFallBack * step;
@@ -146,15 +154,21 @@ void Presenter::update_weights(const Timeline& timeline, const State& present, P
       weights_.erase(entry);
     }
   }
+  // A predicted spawn that has come and gone has been seen already.
+  for (const Body& body : past.bodies) {
+    if (keys.key_of(body.id) != body.id && find(confirmed.bodies, body.id) == nullptr) {
+      weights_[body.id] = 1;
+    }
+  }
   std::erase_if(weights_, [&](const auto& entry) {
     return find(confirmed.bodies, entry.first) == nullptr &&
            find(past.bodies, entry.first) == nullptr;
   });
 }
 
-bool Presenter::is_within_reach(const Body& body, const State& present) const {
-  return std::ranges::any_of(present.bodies, [&](const Body& near) {
-    if (near.role != Role::kForeseen) return false;
+bool Presenter::is_within_reach(const Body& body) const {
+  return std::ranges::any_of(foreseen_, [&](const Body* foreseen) {
+    const Body& near = *foreseen;
     const double speed =
         length_of(near.velocity.x, near.velocity.y) + length_of(body.velocity.x, body.velocity.y);
     return length_of(near.pose.x - body.pose.x, near.pose.y - body.pose.y) <=

@@ -6,22 +6,16 @@
 #include <vector>
 
 #include "protocol/client/event_ledger.h"
+#include "protocol/client/handover.h"
 #include "protocol/client/state.h"
 
 namespace tickbox::client {
 
-/// An entity, and where to draw it.
-struct Placed {
-  const Body* body = nullptr;
-  EntityId key = 0;
-  bool predicted = false;
-  Pose pose;
-};
-
 /// What to draw at one moment. It points into states, and lasts until they next change.
 struct Frame {
   double tick = 0;                  // the time at which other players are drawn
-  const State* state = nullptr;     // for its tick, hash, match, players and own entity
+  EntityId own = 0;
+  const State* state = nullptr;     // for its tick, hash, match and players
   const State* backdrop = nullptr;  // for its scenery and tiles
   std::vector<Placed> bodies;       // in id order
 };
@@ -46,6 +40,7 @@ class Presenter {
     Milliseconds now = 0;
     double past = 0;                // in ticks
     std::optional<double> present;  // empty if nothing is predicted
+    bool plays = false;             // whether anything ever is
   };
 
   explicit Presenter(const Game& game) : tick_rate_(game.tick_rate), meter_(game.units_per_meter) {}
@@ -69,8 +64,8 @@ class Presenter {
 
   void draw_past(const Timeline& timeline, double past, const EventLedger& keys);
   void update_weights(const Timeline& timeline, const State& present, Prediction level,
-                      Times times);
-  bool is_within_reach(const Body& body, const State& present) const;
+                      Times times, const EventLedger& keys);
+  bool is_within_reach(const Body& body) const;
   void draw_present(const Timeline& timeline, const Body& body, double tick, EntityId key);
 
   int tick_rate_;
@@ -85,6 +80,8 @@ class Presenter {
   std::vector<Shown> showing_;
   /// By id, how far from the past (0) toward the present (1) a confirmed body is drawn.
   std::map<EntityId, double> weights_;
+  std::vector<const Body*> foreseen_;  // scratch
+  Handover handover_;
 };
 
 }  // namespace tickbox::client

@@ -25,8 +25,11 @@ Event read_event(const Field& line) {
   }
   if (type == "state") return StateEvent{id("entity"), text("from"), text("to")};
   if (type == "score") return ScoreEvent{id("player"), 0, any_number(line.required("change"))};
-  if (type == "spawn")
-    return SpawnEvent{id("entity"), id("owner"), text("name"), text("prefab"), {}, {}};
+  if (type == "spawn") {
+    const std::optional<Field> position = line.find("position");
+    const Vec2 place = position ? position->vector(std::numeric_limits<float>::max()) : Vec2{};
+    return SpawnEvent{id("entity"), id("owner"), text("name"), text("prefab"), place, {}};
+  }
   if (type == "despawn") return DespawnEvent{id("entity"), {}, {}};
   if (type == "custom") return CustomEvent{text("name"), line.required("data").value(), {}};
   if (type == "script_error") return ScriptErrorEvent{};

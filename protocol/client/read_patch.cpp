@@ -70,12 +70,19 @@ void read_status(const Mirror::Record& record, const Game& game, PlayerId player
   patch.owner = id_or_none(status, "owner");
   patch.parent = id_or_none(status, "parent");
   patch.teleports = record.body.teleports;
+  if (!record.exact.empty()) unpack_entity(record.exact, game, patch);
+
+  const Field description(record.description);
+  const bool has_hidden_parent = patch.parent == 0 && def.body.kind != BodyKind::kKinematic &&
+                                 description.required("body").text() == "kinematic";
+  if (has_hidden_parent) def.body.kind = BodyKind::kKinematic;
+  // What keeps it from being scenery may be private, or a machine that a replica lacks.
+  if (def.body.kind == BodyKind::kStatic && !description.find("scenery")) def.vars.set("_", true);
   if (const Value* fields = record.description.find("controller")) {
     ControllerDef controller = read_controller(Field(*fields, "controller"));
-    controller.enabled = controller.enabled && patch.owner == player;
+    controller.enabled = controller.enabled && patch.owner == player && !has_hidden_parent;
     def.controller = std::make_shared<const ControllerDef>(controller);
   }
-  if (!record.exact.empty()) unpack_entity(record.exact, game, patch);
   if (const auto state = status.find("controller_state"))
     read_controller_state(status, *state, patch);
 }

@@ -27,9 +27,12 @@ class RemoteClock {
     double offset = 0;
   };
 
+  bool is_stall(Sample sample);
+
   double ticks_per_ms_;
   double sign_;
   std::deque<Sample> samples_;  // each worse than all after it
+  std::optional<Sample> first_outlier_;
   std::optional<double> offset_;
   Milliseconds read_at_ = 0;
 };

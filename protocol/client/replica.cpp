@@ -110,13 +110,13 @@ void Replica::overwrite(WorldPatch& patch, const Mirror& mirror, const InputLog&
 
   std::vector<const EntityPatch*> patches;
   for (auto& [id, entry] : actors_) {
-    bool foreseen = false;
+    entry.foreseen = false;
     const EntityPatch* link = &entry.patch;
     for (int depth = 0; link != nullptr && depth <= Attachments::kMaxDepth; ++depth) {
-      foreseen = foreseen || link->owner == player_ || adopted_.contains(link->id);
+      entry.foreseen = entry.foreseen || link->owner == player_ || adopted_.contains(link->id);
       link = link->parent != 0 ? wanted(link->parent) : nullptr;
     }
-    if (entry.patch.machine) entry.patch.machine->inert = !foreseen;
+    if (entry.patch.machine) entry.patch.machine->inert = !entry.foreseen;
     patches.push_back(&entry.patch);
   }
   if (with_scenery) {
@@ -160,11 +160,17 @@ Role Replica::role_of(const World& world, const Entity& entity) const {
 
 void Replica::annotate(const World& world, State& state, std::vector<Event>& events) const {
   for (Body& body : state.bodies) body.role = role_of(world, *world.entity(body.id));
+  for (const auto& [id, entry] : actors_) {
+    if (!entry.foreseen && entry.patch.expires <= world.clock()) state.expired.push_back(id);
+  }
 
   const auto is_foreseen = [&](EntityId id) {
     return world.entity(id) != nullptr && foresees(world, *world.entity(id));
   };
   std::erase_if(events, [&](const Event& event) {
+    if (const auto* despawn = std::get_if<DespawnEvent>(&event)) {
+      if (std::ranges::binary_search(state.expired, despawn->entity)) return true;
+    }
     const auto* collision = std::get_if<CollisionEvent>(&event);
     return !has_rules_ ||
            (collision != nullptr && !is_foreseen(collision->a) && !is_foreseen(collision->b));

@@ -29,6 +29,7 @@ class Replica {
     EntityPatch patch;
     Text description;           // that the patch's colliders were read from
     std::uint64_t changed = 0;  // see `Mirror::Record`
+    bool foreseen = false;
   };
   using WantedMap = std::map<EntityId, Wanted>;
 

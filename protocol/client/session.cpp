@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kInputMarginSeconds = 0.025;  // beyond the worst recent delay
 constexpr double kMaxLeadSeconds = 1.5;        // the server takes inputs up to 2 s ahead
+constexpr double kMostLostSeconds = 0.25;
 
 }  // namespace
 
@@ -29,7 +30,21 @@ std::optional<Prediction> Session::level() const {
   return world_ || replica_ ? std::optional(level_) : std::nullopt;
 }
 
-Rollback* Session::rollback() { return replica_ ? &replica_->rollback() : world_.get(); }
+Rollback* Session::rollback() {
+  if (paused_ || stopped_) return nullptr;
+  return replica_ ? &replica_->rollback() : world_.get();
+}
+
+void Session::follow(Session& earlier, Milliseconds now) {
+  presenter_ = std::move(earlier.presenter_);
+  // A server that has recovered from a crash has lost time, and the clocks must start over.
+  const std::optional<double> expected = earlier.arrival_clock_.read(now);
+  const double lost = expected ? *expected - static_cast<double>(state()->tick) : 0;
+  if (std::abs(lost) > kMostLostSeconds * welcome_.facts->tick_rate) return;
+  arrival_clock_ = earlier.arrival_clock_;
+  input_clock_ = earlier.input_clock_;
+  present_ = earlier.present_;
+}
 
 void Session::start_replica(Game game) {
   const bool has_rules = level_ == Prediction::kOwn;
@@ -72,15 +87,22 @@ void Session::on_tick(const Field& line) {
   }
 }
 
-void Session::on_snapshot(const Field& line, Milliseconds now) {
-  if (!mirror_) return;
+std::optional<std::string> Session::on_snapshot(const Field& line, Milliseconds now) {
+  if (!mirror_) return std::nullopt;
   const StatePtr state = mirror_->apply(line);
   // A keyframe is slow to encode and parse, so its arrival would skew the clock.
   add_state(state, line.find("keyframe") ? std::nullopt : std::optional(now));
   paused_ = level_ == Prediction::kController &&
             welcome_.paused_states.contains(text_or_empty(Field(mirror_->match()), "state"));
-  if (replica_) replica_->confirm(*mirror_, state->own, memory_.inputs);
+  std::optional<std::string> failure;
+  try {
+    if (replica_) replica_->confirm(*mirror_, state->own, memory_.inputs);
+  } catch (const std::runtime_error& error) {
+    replica_.reset();
+    failure = error.what();
+  }
   memory_.inputs.settle(state->tick);
+  return failure;
 }
 
 std::optional<Tick> Session::confirm_ticks(Milliseconds now) {
@@ -154,7 +176,7 @@ Tick Session::first_wanted(Milliseconds now, Tick otherwise) const {
 
 void Session::predict(Milliseconds now) {
   if (state() == nullptr) return;
-  Rollback* ahead = paused_ ? nullptr : rollback();
+  Rollback* ahead = rollback();
   if (ahead != nullptr && ahead->confirmed_tick() != state()->tick) ahead = nullptr;
   const std::optional<double> present = present_tick(now);
   if (ahead != nullptr && present) {
@@ -172,12 +194,12 @@ const Frame& Session::frame(Milliseconds now) {
   timeline_.states.clear();
   for (const StatePtr& state : history_) timeline_.states.push_back(state.get());
   timeline_.confirmed = history_.size() - 1;
-  if (const Rollback* ahead = rollback(); ahead != nullptr && !paused_) {
+  if (const Rollback* ahead = rollback()) {
     for (const StatePtr& state : ahead->states()) timeline_.states.push_back(state.get());
   }
 
-  const Frame& frame =
-      presenter_.frame(timeline_, level_, {now, past_tick(now), present_tick(now)}, memory_.ledger);
+  const Presenter::Times times{now, past_tick(now), present_tick(now), plays()};
+  const Frame& frame = presenter_.frame(timeline_, level_, times, memory_.ledger);
   if (const std::optional<Correction>& correction = presenter_.correction()) {
     JsonWriter json(memory_.notices);
     json.begin_line("correction").field("tick", correction->tick);

@@ -41,7 +41,13 @@ class Session {
   // The server's lines. Each throws std::runtime_error for one that it cannot use.
   void on_sync(const Field& line);
   void on_tick(const Field& line);
-  void on_snapshot(const Field& line, Milliseconds now);
+  /// Returns why it has had to stop predicting, if it has.
+  std::optional<std::string> on_snapshot(const Field& line, Milliseconds now);
+
+  /// Goes on from what the same player was shown on an earlier connection. It needs a `state`.
+  void follow(Session& earlier, Milliseconds now);
+  /// No more will be confirmed, so from now on it predicts nothing.
+  void stop() { stopped_ = true; }
 
   /// Plays the `tick` lines that have come. Returns the first tick whose hash is not the server's,
   /// once for each `sync`.
@@ -73,6 +79,7 @@ class Session {
   Options options_;
   Memory& memory_;
   Prediction level_;
+  bool stopped_ = false;
 
   // With snapshots.
   std::optional<Mirror> mirror_;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <memory>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,11 @@ struct Pose {
   double angle = 0;
 };
 
+inline double shortest_turn(double from, double to) {
+  constexpr double kTurn = 2 * std::numbers::pi;
+  return to - from - kTurn * std::floor((to - from) / kTurn + 0.5);
+}
+
 /// At which time a predicting client draws a body.
 enum class Role : std::uint8_t {
   kRemote,    // in the past, between two snapshots
@@ -32,12 +39,22 @@ struct Body {
   std::uint32_t teleports = 0;
   Role role = Role::kForeseen;
   bool is_static = false;
+  bool blocked = false;  // as its status says; only a predicted state has these two
+  bool grounded = false;
   float radius = 0;  // around its colliders; only a predicted state has it
   Pose pose;
   Pose velocity;
   // Its record in a snapshot, without its motion, in two objects.
   Text status;
   Text description;
+};
+
+/// A body, and where to draw it.
+struct Placed {
+  const Body* body = nullptr;
+  EntityId key = 0;
+  bool predicted = false;
+  Pose pose;
 };
 
 /// In id order.
@@ -53,6 +70,7 @@ struct State {
   Text tiles;  // an object with the `tiles` that a keyframe would have
   std::shared_ptr<const Bodies> scenery;
   Bodies bodies;
+  std::vector<EntityId> expired;  // in order: remote bodies whose lifetime has run out by now
 };
 
 using StatePtr = std::shared_ptr<const State>;

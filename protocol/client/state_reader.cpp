@@ -39,8 +39,12 @@ State StateReader::read(const Simulation& simulation) {
     rewrite(last_.match, json_,
             [&](JsonWriter& json) { write_match(json, world, Privacy::kPublic); });
   }
-  rewrite(last_.players, json_,
-          [&](JsonWriter& json) { write_players(json, world, Privacy::kPublic); });
+  const auto is_changed = [this](const Player* each) { return each->changed >= stamp_; };
+  if (std::exchange(player_count_, world.players().size()) != world.players().size() ||
+      !last_.players || std::ranges::any_of(world.players(), is_changed)) {
+    rewrite(last_.players, json_,
+            [&](JsonWriter& json) { write_players(json, world, Privacy::kPublic); });
+  }
   if (reads_scenery_ && world.scenery_changed() >= stamp_) {
     std::vector<const Entity*> scenery = world.all_entities();
     std::erase_if(scenery, [](const Entity* entity) { return !entity->scenery; });
@@ -90,7 +94,12 @@ void StateReader::encode(const World& world, const Entity& entity, Body& body) {
     body.radius = radius_of(*world.physics().compound(entity.body));
   }
   // A step changes a character's `blocked` and `grounded`, and stamps nothing.
-  if (!body.status || entity.changed >= stamp_ || kind == BodyKind::kCharacter) {
+  bool stepped = false;
+  if (const Character* character = world.physics().character(entity.body)) {
+    stepped |= std::exchange(body.blocked, character->blocked) != character->blocked;
+    stepped |= std::exchange(body.grounded, character->grounded) != character->grounded;
+  }
+  if (!body.status || entity.changed >= stamp_ || stepped) {
     rewrite(body.status, json_, [&](JsonWriter& json) {
       write_identity_members(json.begin_object().field("id", entity.id), entity);
       write_status_members(json, world, entity, Privacy::kPublic);

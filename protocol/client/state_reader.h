@@ -23,6 +23,7 @@ class StateReader {
   bool reads_scenery_;
   State last_;
   Tick stamp_ = -1;  // the world's, at the last read
+  std::size_t player_count_ = 0;
   std::string json_;
 };
 

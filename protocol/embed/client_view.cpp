@@ -16,6 +16,7 @@ void ClientView::show(const client::State& state, const client::Client& client) 
 
 void ClientView::show(const client::Frame& frame) {
   show(frame.tick, *frame.state, *frame.backdrop, frame.bodies);
+  header_.own = frame.own;
 }
 
 void ClientView::show(double tick, const client::State& state, const client::State& backdrop,

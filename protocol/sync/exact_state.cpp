@@ -7,8 +7,8 @@
 namespace tickbox {
 namespace {
 
-void walk_exact(Archive& archive, EntityPatch& entity, const Game& game) {
-  walk_vars(archive, entity.def.vars);
+void walk_exact(Archive& archive, const VarsWalk& vars, EntityPatch& entity, const Game& game) {
+  vars(entity.def.vars);
   walk_dynamics(archive, entity.def.body);
   archive.field("despawns_with_parent", entity.despawns_with_parent);
   walk_deadline(archive, "expires", entity.expires);
@@ -20,8 +20,8 @@ void walk_exact(Archive& archive, EntityPatch& entity, const Game& game) {
                 [&](Character& character) { walk(archive, character); });
 }
 
-void walk_exact(Archive& archive, Match& match, const Game& game) {
-  walk_vars(archive, match.vars);
+void walk_exact(Archive& archive, const VarsWalk& vars, Match& match, const Game& game) {
+  vars(match.vars);
   archive.field("joinable", match.joinable);
   walk_optional(archive, "", match.machine,
                 [&](MachineState& machine) { walk_machine(archive, machine, game); });
@@ -30,8 +30,8 @@ void walk_exact(Archive& archive, Match& match, const Game& game) {
       "the match has another machine");
 }
 
-void walk_exact(Archive& archive, Player& player) {
-  walk_vars(archive, player.vars);
+void walk_exact(Archive& archive, const VarsWalk& vars, Player& player) {
+  vars(player.vars);
   archive.field("seat", player.seat);
 }
 
@@ -51,9 +51,9 @@ void walk_exact(Archive& archive, std::vector<Joint>& joints) {
 
 }  // namespace
 
-std::string pack_entity(const World& world, const Entity& entity) {
+void pack_entity(const World& world, const Entity& entity, SentExact& exact) {
   EntityPatch patch;
-  patch.def.vars = public_part(entity.vars);
+  patch.def.vars = entity.vars;
   patch.def.body = world.physics().definition(entity.body);
   patch.despawns_with_parent = entity.despawns_with_parent;
   patch.expires = entity.expires;
@@ -63,41 +63,44 @@ std::string pack_entity(const World& world, const Entity& entity) {
     patch.character = *character;
     patch.character->ground = 0;  // it may be hidden; its owner learns it from `controller_state`
   }
-  return pack([&](Archive& archive) { walk_exact(archive, patch, world.game()); });
+  exact.update(world.tick(), [&](Archive& archive, const VarsWalk& vars) {
+    walk_exact(archive, vars, patch, world.game());
+  });
 }
 
-void unpack_entity(std::string_view exact, const Game& game, EntityPatch& entity) {
-  entity.def.vars = {};
-  unpack(exact, [&](Archive& archive) { walk_exact(archive, entity, game); });
+void unpack_entity(const ReceivedExact& exact, const Game& game, EntityPatch& entity) {
+  exact.unpack([&](Archive& archive, const VarsWalk& vars) { walk_exact(archive, vars, entity, game); });
 }
 
-std::string pack_match(const World& world) {
+void pack_match(const World& world, SentExact& exact) {
   Match match;
-  match.vars = public_part(world.match().vars);
+  match.vars = world.match().vars;
   match.joinable = world.match().joinable;
   match.machine = world.match().machine;
   if (match.machine) match.machine->due.clear();  // no client runs it
-  return pack([&](Archive& archive) { walk_exact(archive, match, world.game()); });
+  exact.update(world.tick(), [&](Archive& archive, const VarsWalk& vars) {
+    walk_exact(archive, vars, match, world.game());
+  });
 }
 
-void unpack_match(std::string_view exact, const Game& game, Match& match) {
-  unpack(exact, [&](Archive& archive) { walk_exact(archive, match, game); });
+void unpack_match(const ReceivedExact& exact, const Game& game, Match& match) {
+  exact.unpack([&](Archive& archive, const VarsWalk& vars) { walk_exact(archive, vars, match, game); });
 }
 
-std::string pack_players(std::span<const Player* const> players) {
-  return pack([&](Archive& archive) {
-    for (const Player* player : players) {
+void pack_players(const World& world, SentExact& exact) {
+  exact.update(world.tick(), [&](Archive& archive, const VarsWalk& vars) {
+    for (const Player* player : world.players()) {
       Player shown;
-      shown.vars = public_part(player->vars);
+      shown.vars = player->vars;
       shown.seat = player->seat;
-      walk_exact(archive, shown);
+      walk_exact(archive, vars, shown);
     }
   });
 }
 
-void unpack_players(std::string_view exact, std::span<Player> players) {
-  unpack(exact, [&](Archive& archive) {
-    for (Player& player : players) walk_exact(archive, player);
+void unpack_players(const ReceivedExact& exact, std::span<Player> players) {
+  exact.unpack([&](Archive& archive, const VarsWalk& vars) {
+    for (Player& player : players) walk_exact(archive, vars, player);
   });
 }
 

@@ -97,9 +97,18 @@ std::span<const CollisionEvent> World::step_physics() {
   return physics_.step();
 }
 
+// Where a patch has put a body, the server has had it already, and has run the rules of what it
+// touches there.
+bool World::is_old_news(const CollisionEvent& collision) const {
+  return clock_ == patched_clock_ + 1 && collision.fraction == 0 &&
+         (std::ranges::binary_search(displaced_, collision.a) ||
+          std::ranges::binary_search(displaced_, collision.b));
+}
+
 bool World::should_report(const CollisionEvent& collision) {
   const ColliderPair pair{collision.a, collision.b, collision.a_collider, collision.b_collider};
-  if (!collision.begins) return unreported_.erase(pair) == 0;
+  if (!collision.begins) return unreported_.erase(pair) == 0 && !is_old_news(collision);
+  if (is_old_news(collision)) return false;
   if (despawned_.empty()) return true;
   const auto living = [this](EntityId id) { return entity(id) != nullptr && entity(id)->alive(); };
   if (living(collision.a) && living(collision.b)) return true;
@@ -108,10 +117,12 @@ bool World::should_report(const CollisionEvent& collision) {
 }
 
 void World::despawn_expired() {
-  for (const auto ids : {lifetimes_.take(clock_), physics_.escaped()}) {
-    for (const EntityId id : ids) {
-      if (const Entity* expired = entity(id)) despawn(*expired);
-    }
+  for (const EntityId id : lifetimes_.take(clock_)) {
+    const Entity* due = entity(id);  // in a replica, the id may have passed to another
+    if (due != nullptr && due->expires <= clock_) despawn(*due);
+  }
+  for (const EntityId id : physics_.escaped()) {
+    if (const Entity* escaped = entity(id)) despawn(*escaped);
   }
   lifetimes_.prune([this](Tick /*due*/, EntityId id) { return entity(id) != nullptr; });
 }

@@ -254,6 +254,7 @@ class World {
   void create_named_joints(const Entity& entity);
   void update_index();
   void erase_despawned();
+  bool is_old_news(const CollisionEvent& collision) const;
   void erase_entity(Entity& entity);
 
   /// Everything of a join but the announcement and the entity.
@@ -322,6 +323,9 @@ class World {
   ImageTree<EntityImage> entity_images_;
   Packer packer_;
   Tick least_stamp_ = 0;
+  // Only in a replica: what the last WorldPatch added or moved, in order, and when.
+  std::vector<EntityId> displaced_;
+  Tick patched_clock_ = 0;
 
   // Only for the current tick.
   bool simulating_ = false;

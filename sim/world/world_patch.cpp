@@ -38,7 +38,8 @@ void WorldPatch::set_time(Tick tick, Tick clock) {
   world_.physics_.budget() = {};
   world_.least_stamp_ = world_.stamp();
   world_.tick_ = tick;
-  world_.clock_ = clock;
+  world_.patched_clock_ = world_.clock_ = clock;
+  world_.displaced_.clear();
 }
 
 void WorldPatch::set_match(const Match& match) {
@@ -74,9 +75,11 @@ void WorldPatch::set_entities(std::span<const EntityPatch* const> patches) {
     if (entity.parent != patch->parent) world_.detach(entity);
     set_shape(entity, patch->def.body);
     const bool moved = set_motion(entity, patch->def.body);
+    if (moved || found == nullptr) world_.displaced_.push_back(patch->id);
     set_status(entity, *patch);
     if (patch->parent != 0 && (moved || entity.parent == 0)) to_attach.push_back(patch);
   }
+  std::ranges::sort(world_.displaced_);
   // Only now are the parents in their places.
   for (const EntityPatch* patch : to_attach) {
     const Entity& child = *world_.entity(patch->id);

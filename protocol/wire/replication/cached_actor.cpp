@@ -77,11 +77,11 @@ const std::string& CachedActor::description(const World& world) {
   return description_;
 }
 
-const StampedText& CachedActor::exact(const World& world) {
+const SentExact& CachedActor::exact(const World& world) {
   const Tick since = std::exchange(exact_checked_, world.tick());
   // A step changes a character, and stamps nothing.
   if (since != world.tick() && (entity_->changed > since || kind_ == BodyKind::kCharacter)) {
-    exact_.update(pack_entity(world, *entity_), world.tick());
+    pack_entity(world, *entity_, exact_);
   }
   return exact_;
 }

@@ -5,7 +5,7 @@
 
 #include "protocol/wire/replication/cached_vars.h"
 #include "protocol/wire/replication/motion_row.h"
-#include "protocol/wire/replication/stamped_text.h"
+#include "protocol/sync/exact_parts.h"
 #include "sim/world/world.h"
 
 namespace tickbox {
@@ -33,7 +33,7 @@ class CachedActor {
   const std::string& state(const World& world);
   const std::string& description(const World& world);
   /// Its `exact`, for an `own` client.
-  const StampedText& exact(const World& world);
+  const SentExact& exact(const World& world);
   /// They are no part of `state`, since what a client is sent of them depends on what it has.
   const CachedVars& vars() const { return vars_; }
 
@@ -63,7 +63,7 @@ class CachedActor {
   Tick row_written_ = -1;
   std::optional<MotionRow> row_;
   std::string status_;
-  StampedText exact_;
+  SentExact exact_;
   Tick exact_checked_ = -1;
   CachedVars vars_;
   // These three are empty until they are asked for.

@@ -40,12 +40,12 @@ void SnapshotCache::refresh_exact() {
   const World& world = simulation_.world();
   const Tick since = std::exchange(exact_tick_, world.tick());
   if (since == world.tick()) return;
-  if (world.match().changed > since) exact_match_.update(pack_match(world), world.tick());
-  exact_players_.update(pack_players(world.players()), world.tick());
+  if (world.match().changed > since) pack_match(world, exact_match_);
+  pack_players(world, exact_players_);
 }
 
-const StampedText& SnapshotCache::exact_match() { return refresh_exact(), exact_match_; }
-const StampedText& SnapshotCache::exact_players() { return refresh_exact(), exact_players_; }
+const SentExact& SnapshotCache::exact_match() { return refresh_exact(), exact_match_; }
+const SentExact& SnapshotCache::exact_players() { return refresh_exact(), exact_players_; }
 
 void SnapshotCache::refresh_actor_list() {
   const auto living = simulation_.world().actors();

@@ -55,8 +55,8 @@ class SnapshotCache {
   const CachedMatch& match() const { return match_; }
   const CachedRoster& roster() const { return roster_; }
   // These two are for `own` clients, and are encoded only when one asks.
-  const StampedText& exact_match();
-  const StampedText& exact_players();
+  const SentExact& exact_match();
+  const SentExact& exact_players();
   std::span<CachedActor> actors() { return actors_; }
   const IdList& actor_ids() const { return actor_ids_; }
   /// A new list replaces this one whenever scenery appears, disappears or changes.
@@ -81,8 +81,8 @@ class SnapshotCache {
   Tick tick_ = -1;
   CachedMatch match_;
   CachedRoster roster_;
-  StampedText exact_match_;
-  StampedText exact_players_;
+  SentExact exact_match_;
+  SentExact exact_players_;
   Tick exact_tick_ = -1;
   std::vector<CachedActor> actors_;
   IdList actor_ids_;

@@ -88,8 +88,8 @@ class SnapshotFeed::Encoder {
   bool had_before(EntityId id) const { return has(before_.shown_.actors, before_.scenery_, id); }
 
   void write_exact() {
-    const auto write_part = [this](std::string_view key, const StampedText& part) {
-      if (keyframe_ || part.changed > before_.tick_) json_.field(key, part.text);
+    const auto write_part = [this](std::string_view key, const SentExact& part) {
+      if (part.changed() > before_.tick_) part.write(json_.key(key), before_.tick_);
     };
     json_.key("exact").begin_object().field("clock", world_.clock());
     write_part("match", cache_.exact_match());
@@ -117,7 +117,7 @@ class SnapshotFeed::Encoder {
     const bool by_row = with_rows_ && actor.has_velocity() && !predicted;
     const bool names_parent = actor.parent() != 0 && has_now(actor.parent());
     const bool needs_exact =
-        before_.exact_ && (actor.exact(world_).changed > before_.tick_ || !known);
+        before_.exact_ && (actor.exact(world_).changed() > before_.tick_ || !known);
     const bool needs_record = whole_ || !known || controlled || needs_exact ||
                               (actor.parent() != 0 && names_parent != had_before(actor.parent())) ||
                               (by_row ? actor.status_changed() : actor.changed()) > before_.tick_;
@@ -125,7 +125,7 @@ class SnapshotFeed::Encoder {
       json_.begin_object().raw(actor.state(world_));
       if (!actor.vars().empty()) actor.vars().write(json_, known ? vars_known() : -1);
       if (names_parent) json_.field("parent", actor.parent());
-      if (needs_exact) json_.field("exact", actor.exact(world_).text);
+      if (needs_exact) actor.exact(world_).write(json_.key("exact"), known ? before_.tick_ : -1);
       if (controlled) write_controller_state(actor.entity());
       if (!known || actor.description_changed() > before_.tick_)
         json_.raw(actor.description(world_));

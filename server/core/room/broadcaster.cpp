@@ -136,18 +136,23 @@ bool Broadcaster::can_take_snapshot(const Client& client) const {
   return clock_ == ClockKind::kLockstep || !client.outbox.has_snapshot();
 }
 
-void Broadcaster::add_snapshots(std::span<const Command> commands) {
+void Broadcaster::add_tick_lines(std::span<const Command> commands) {
+  state_members_.clear();
+  std::string line;
+  for (Client* client : clients_) {
+    if (!client->subscriber->simulates()) continue;
+    if (line.empty()) {
+      write_tick_line(line, simulation_.tick(), simulation_.hash(), commands, simulation_.game());
+    }
+    client->outbox.text() += line;
+  }
+}
+
+void Broadcaster::add_snapshots() {
   const Tick tick = simulation_.tick();
   const bool due = snapshot_due();
-  tick_line_.clear();
-  state_members_.clear();
   for (Client* client : clients_) {
     Subscriber& subscriber = *client->subscriber;
-    if (subscriber.simulates()) {
-      if (tick_line_.empty())
-        write_tick_line(tick_line_, tick, simulation_.hash(), commands, simulation_.game());
-      client->outbox.text() += tick_line_;
-    }
     if (subscriber.owed_sync && tick % simulation_.game().tick_rate == 0 &&
         can_take_snapshot(*client)) {
       add_sync(*client, /*has_game=*/true);

@@ -36,9 +36,10 @@ class Broadcaster {
   /// Removes a client whose connection has closed.
   void forget(Client& client);
 
-  // Call these two after each step, in this order, and add the step's acks between them.
+  // Call these three after each step, in this order, and add the step's acks after the first.
   void add_events(std::span<const Event> events);
-  void add_snapshots(std::span<const Command> commands);
+  void add_tick_lines(std::span<const Command> commands);
+  void add_snapshots();
 
   /// Appends a snapshot even if the client's socket is busy.
   void add_snapshot(Client& client);
@@ -72,9 +73,7 @@ class Broadcaster {
   bool game_hides_entities_;
   SnapshotCache cache_;
   EventBatch events_;
-  // What `world` clients share of the present tick. Each is empty until one needs it.
-  std::string tick_line_;
-  std::string state_members_;
+  std::string state_members_;  // of the present tick; empty until a `world` client needs them
   std::vector<Client*> clients_;
   std::vector<Client*> dismissed_;
   bool all_urgent_ = true;  // every client's output is urgent, and so is the recording

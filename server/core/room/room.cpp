@@ -156,8 +156,9 @@ Instant Room::step(Instant began) {
   unseat_refused();
   broadcaster_.add_events(events);
   add_acks();
+  broadcaster_.add_tick_lines(due_.commands);
   act_on(events);
-  broadcaster_.add_snapshots(due_.commands);
+  broadcaster_.add_snapshots();
   if (simulation_.ending()) end({});
   admin_queue_.reach(simulation_);
   note_running(false);

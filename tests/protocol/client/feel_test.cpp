@@ -209,5 +209,90 @@ TEST_P(Feel, APauseHoldsThePredictionToo) {
   EXPECT_GT(pose_of(ann, "player1").y, y + 5);
 }
 
+TEST_P(Feel, ABriefSpawnIsDrawnOnceWhoeverMadeIt) {
+  std::string game = kYard;
+  game.replace(game.find(R"("lifetime": 1)"), 13, R"("lifetime": 0.1)");
+  VirtualHost& ann = start(game);
+  VirtualHost& bob = connect();
+  play(1s);
+  for (int round = 0; round < 6; ++round) {
+    press(ann, "fire");
+    std::string seen[2];
+    play(700ms + 5ms * round, [&] {
+      seen[0] += drawn(ann, "shot").empty() ? '-' : 'x';
+      seen[1] += drawn(bob, "shot").empty() ? '-' : 'x';
+    });
+    EXPECT_THAT(seen[0], testing::MatchesRegex("-*x+-+"));
+    // At `world`, it has come and gone by the time that Bob hears of it.
+    if (GetParam() == "own") EXPECT_THAT(seen[1], testing::MatchesRegex("-+x{3,}-+"));
+  }
+}
+
+TEST_P(Feel, TwoSpawnsOfOneTickKeepTheirOwnKeys) {
+  VirtualHost& bob = start(kYard);
+  VirtualHost& ann = connect();
+  play(1s);
+  const std::string fire = R"({"type": "input", "input": {"fire": true}, "tick": )" +
+                           std::to_string(ann.client().state()->tick + 20) + '}';
+  bob.request(fire);
+  ann.request(fire);
+  std::set<EntityId> keys;
+  play(900ms, [&] {
+    for (const client::Placed& shot : drawn(ann, "shot")) {
+      EXPECT_TRUE(shot.pose.y < 7 || shot.pose.y >= 30) << shot.pose.y;
+      if (shot.pose.y > 15) keys.insert(shot.key);
+    }
+  });
+  EXPECT_EQ(keys.size(), 1U);
+}
+
+TEST_P(Feel, ACollisionThatWasNotForeseenRunsItsRuleOnce) {
+  std::string game = kYard;
+  game.insert(game.find(R"({"on": "press", "input": "turn")"),
+              R"x({"on": "collision_begin", "do": "world.emit('ouch', 1)"},)x");
+  VirtualHost& ann = start(game);
+  for (int round = 0; round < 3; ++round) {
+    run_lua("world.spawn({lifetime = 0.5, colliders = {{circle = 1, sensor = true}}})");
+    play(1s + 17ms);
+    const Lines story = story_of(ann, "ouch");
+    EXPECT_THAT(story, testing::AnyOf(ElementsAre("event of 1, unforeseen"),
+                                      ElementsAre("predicted of 1", "event of 1")));
+  }
+}
+
+TEST_P(Feel, AnIdThatPassesToAnotherEntityDoesNotTakeItsLifetimeAlong) {
+  VirtualHost& ann = start(kYard);
+  press(ann, "fire");
+  run_lua("world.spawn({name = 'crate', position = vec(0, -5), colliders = {{circle = 1}}})");
+  play(500ms);
+  play(1500ms, [&] { EXPECT_EQ(drawn(ann, "crate").size(), 1U); });
+}
+
+TEST_P(Feel, OneStallNeitherThrowsNorFreezesThePlayer) {
+  VirtualHost& ann = start(kYard);
+  input(ann, R"("move": [0, -1])");
+  play(1s);
+  ann.stall_uplink(700ms);
+  double last = pose_of(ann, "player1").y;
+  play(8s, [&] {
+    const double y = pose_of(ann, "player1").y;
+    EXPECT_NEAR(std::exchange(last, y) - y, 5.0 / 60, 0.01);
+  });
+}
+
+TEST_P(Feel, AKicksEventsAreToldAndNothingIsPredictedAfterIt) {
+  VirtualHost& ann = start(kYard);
+  input(ann, R"("move": [0, -1])");
+  play(1s);
+  run_lua("world.emit('bye', 0) world.player(1):kick('go')");
+  press(ann, "fire");
+  play(500ms);
+  EXPECT_THAT(told(ann, "close", "code"), ElementsAre("kicked"));
+  EXPECT_THAT(story_of(ann, "bye"), ElementsAre("event of 0, unforeseen"));
+  play(2s);
+  EXPECT_THAT(ann.take_notices(), IsEmpty());
+  EXPECT_THAT(drawn(ann, "shot"), IsEmpty());
+}
+
 }  // namespace
 }  // namespace tickbox

@@ -192,6 +192,75 @@ TEST_P(EveryLevel, ALargeVarStaysWhileOthersChange) {
   }
 }
 
+TEST_P(EveryLevel, ALargeVarIsNotSentAgainWhenAnotherChanges) {
+  offer_at(GetParam(), kWalk);
+  VirtualHost& ann = connect();
+  const std::string holders =
+      "for _, it in ipairs{match, world.player(1), world.find('player1')} do ";
+  play(1s);
+  run_lua(holders + "it.vars.text = ('long'):rep(500) end");
+  play(500ms);
+  const std::size_t before = ann.connection()->lines().size();
+  run_lua(holders + "it.vars.turn = 'next' end");
+  expect_it_plays(ann);
+  for (const auto& line : std::span(ann.connection()->lines()).subspan(before)) {
+    EXPECT_LT(line.text.size(), 2000U);
+  }
+  EXPECT_THAT(*drawn(ann, R"("name":"player1")").at(0).body->status, HasSubstr("longlong"));
+}
+
+TEST_P(EveryLevel, AWallThatOnlyItsPrivateVarsSetApartIsDrawnAndThenGone) {
+  std::string game = kWalk;
+  game.insert(game.find(R"({"name": "crate")"), R"(
+    {"position": [1, 0], "tags": ["door"], "vars": {"_hp": 1}, "colliders": [{"box": [0.2, 2]}]},)");
+  offer_at(GetParam(), game);
+  VirtualHost& ann = connect();
+  play(1s);
+  EXPECT_EQ(ann.client().frame(ann.now())->bodies.size(), 3U);
+  run_lua("world.get(1):despawn()");
+  play(1s);
+  expect_it_plays(ann);
+  EXPECT_LT(largest_correction(ann), 0.01);
+}
+
+TEST_P(EveryLevel, ThePlayerNeverSnapsAtADropAPauseOrTheEnd) {
+  std::string game = kWalk;
+  game.insert(game.find(R"("vars": {"_deck")"), R"("machine": {"initial": "on", "states": {
+    "on": {"rules": [{"on": "signal", "name": "pause", "to": "off"}]},
+    "off": {"simulate": false, "rules": [{"after": 1, "to": "on"}]}}},)");
+  offer_at(GetParam(), game);
+  VirtualHost& ann = connect();
+  play(1s);
+  input(ann, R"("move": [1, 0])");
+  double last = 0;
+  const auto expect_a_glide = [&] {
+    const double x = pose_of(ann, "player1").x;
+    EXPECT_NEAR(x, std::exchange(last, x), 0.45);
+  };
+  play(1s, expect_a_glide);
+  ann.connection()->drop();
+  play(2s, expect_a_glide);
+  run_lua("match:send('pause')");
+  play(2s, expect_a_glide);
+  run_lua("match:finish()");
+  play(2s, expect_a_glide);
+  const client::State& state = *ann.client().state();
+  EXPECT_NEAR(last, find(state.bodies, state.own)->pose.x, 1e-3);
+}
+
+TEST_F(Sync, ASubscriptionOutlastsAFallBack) {
+  offer_at("world", kWalk);
+  VirtualHost& ann = connect(R"({"predict": true, "events": ["score"]})");
+  play(1s);
+  ann.request(R"({"type": "subscribe", "events": ["custom"]})");
+  ann.load = 0.7;
+  play(6s);
+  EXPECT_THAT(told(ann, "prediction", "level"), ElementsAre("world", "controller"));
+  run_lua("world.emit('hello')");
+  play(1s);
+  EXPECT_THAT(told(ann, "event", "event"), ElementsAre(HasSubstr("hello")));
+}
+
 TEST_F(Sync, AnOwnClientIsSentNothingPrivateOrHiddenEvenInItsPackedTexts) {
   std::string game = kWalk;
   game.insert(

@@ -30,6 +30,8 @@ class VirtualHost {
   /// Moves the lines that are due, and updates the client.
   void pump();
   void request(std::string_view json);
+  /// Nothing that the client sends arrives for so long, and then it all does.
+  void stall_uplink(Duration time) { stalled_until_ = server_.now() + time; }
 
   /// All of them so far, with that type.
   std::vector<Value> notices(std::string_view type) const;
@@ -55,6 +57,7 @@ class VirtualHost {
   Delay delay_;
   Random random_;
   VirtualConnection* connection_ = nullptr;
+  Instant stalled_until_{};
   std::deque<InFlight> up_;
   std::deque<InFlight> down_;
   std::vector<Value> notices_;

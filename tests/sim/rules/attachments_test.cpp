@@ -58,7 +58,7 @@ TEST(Attachments, ADetachedBodyIsWhatItWas) {
     const auto velocity = [&] {
       return play.simulation.world().physics().velocity(named(play, "load").body);
     };
-    play.run(kPickUp).until(10);
+    play.run("world.find('load'):attach(world.find('carrier'), vec(2, 0))").until(10);
     const Vec2 carried = velocity();
     play.run("world.find('load'):detach()").until(16);
     return std::pair(carried, velocity());
