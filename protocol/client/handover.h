@@ -11,7 +11,8 @@ namespace tickbox::client {
 /// another time than in the frame before. This turns that jump into a glide.
 class Handover {
  public:
-  /// Call for every frame. `kept` is the share of a glide that has outlasted the time since the last.
+  /// Call for every frame. `kept` is the share of a glide that has outlasted the time since the
+  /// last.
   void apply(std::span<Placed> bodies, bool predicts, double kept);
   /// Nothing will glide from the last frame.
   void forget() { drawn_.clear(); }

@@ -56,7 +56,8 @@ class InputLog {
 
   std::vector<InputChange> held_;  // in the order of the inputs
   std::deque<SentInput> unsettled_;
-  /// What a resume has sent again of `held_`. It has no ack, but does no harm if it is applied twice.
+  /// What a resume has sent again of `held_`. It has no ack, but does no harm if it is applied
+  /// twice.
   InputCommand restored_;
   std::int64_t seq_ = 0;
   std::optional<Tick> first_change_;

@@ -13,7 +13,7 @@ namespace tickbox::client {
 
 /// What to draw at one moment. It points into states, and lasts until they next change.
 struct Frame {
-  double tick = 0;                  // the time at which other players are drawn
+  double tick = 0;  // the time at which other players are drawn
   EntityId own = 0;
   const State* state = nullptr;     // for its tick, hash, match and players
   const State* backdrop = nullptr;  // for its scenery and tiles
@@ -63,8 +63,8 @@ class Presenter {
   };
 
   void draw_past(const Timeline& timeline, double past, const EventLedger& keys);
-  void update_weights(const Timeline& timeline, const State& present, Prediction level,
-                      Times times, const EventLedger& keys);
+  void update_weights(const Timeline& timeline, const State& present, Prediction level, Times times,
+                      const EventLedger& keys);
   bool is_within_reach(const Body& body) const;
   void draw_present(const Timeline& timeline, const Body& body, double tick, EntityId key);
 

@@ -16,7 +16,8 @@ constexpr Milliseconds kLongestSlowdown = 1500;
 
 }  // namespace
 
-// A stall lets all that it has held go at once, so its samples disagree. Those of a slower route don't.
+// A stall lets all that it has held go at once, so its samples disagree. Those of a slower route
+// don't.
 bool RemoteClock::is_stall(Sample sample) {
   const double jump = kJump * ticks_per_ms_;
   if (samples_.empty() || sign_ * (sample.offset - samples_.front().offset) <= jump) {
@@ -42,7 +43,8 @@ std::optional<double> RemoteClock::read(Milliseconds now) {
   const double target = samples_.front().offset;
   const double error = target - offset_.value_or(target);
   const bool is_large = std::abs(error) > kJump * ticks_per_ms_;
-  const bool slows = is_large && sign_ > 0 && error < 0 && -error <= kLongestSlowdown * ticks_per_ms_;
+  const bool slows =
+      is_large && sign_ > 0 && error < 0 && -error <= kLongestSlowdown * ticks_per_ms_;
   const bool jumps = is_large && !slows;
   const double elapsed = std::max(now - std::exchange(read_at_, now), 0.0) * ticks_per_ms_;
   const double limit = (slows ? kSlowdown : kSlew) * elapsed;

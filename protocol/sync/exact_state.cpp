@@ -69,7 +69,8 @@ void pack_entity(const World& world, const Entity& entity, SentExact& exact) {
 }
 
 void unpack_entity(const ReceivedExact& exact, const Game& game, EntityPatch& entity) {
-  exact.unpack([&](Archive& archive, const VarsWalk& vars) { walk_exact(archive, vars, entity, game); });
+  exact.unpack(
+      [&](Archive& archive, const VarsWalk& vars) { walk_exact(archive, vars, entity, game); });
 }
 
 void pack_match(const World& world, SentExact& exact) {
@@ -84,7 +85,8 @@ void pack_match(const World& world, SentExact& exact) {
 }
 
 void unpack_match(const ReceivedExact& exact, const Game& game, Match& match) {
-  exact.unpack([&](Archive& archive, const VarsWalk& vars) { walk_exact(archive, vars, match, game); });
+  exact.unpack(
+      [&](Archive& archive, const VarsWalk& vars) { walk_exact(archive, vars, match, game); });
 }
 
 void pack_players(const World& world, SentExact& exact) {

@@ -3,8 +3,8 @@
 // What an `own` client needs, beyond a snapshot's JSON, to run rules on what it sees: the types of
 // vars, timers, and what a body is made of. None of it is private.
 //
-// Each `pack_` updates a member `exact`, and its `unpack_` completes an object from that. Those throw
-// BadSave or InputError.
+// Each `pack_` updates a member `exact`, and its `unpack_` completes an object from that. Those
+// throw BadSave or InputError.
 
 #include <span>
 #include <string>

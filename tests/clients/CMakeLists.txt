@@ -20,6 +20,9 @@ tickbox_client_tests(typescript_client ${node_test} ${typescript})
 tickbox_client_tests(python_client ${TICKBOX_PYTHON} -m pytest -q tests/clients/python)
 set_property(TEST python_client APPEND PROPERTY ENVIRONMENT TICKBOX_LIBRARY=$<TARGET_FILE:tickbox_c>)
 
+tickbox_client_tests(csharp_client tests/clients/csharp/on_mono.sh)
+set_property(TEST csharp_client APPEND PROPERTY ENVIRONMENT TICKBOX_LIBRARY=$<TARGET_FILE:tickbox_c>)
+
 if(TICKBOX_VIEWER)
   file(GLOB viewer CONFIGURE_DEPENDS ../tools/viewer/*.test.ts)
   tickbox_client_tests(viewer ${node_test} ${viewer})

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "protocol/sync/exact_parts.h"
 #include "protocol/wire/replication/cached_vars.h"
 #include "protocol/wire/replication/motion_row.h"
-#include "protocol/sync/exact_parts.h"
 #include "sim/world/world.h"
 
 namespace tickbox {

@@ -33,7 +33,8 @@ void VirtualHost::launch(std::deque<InFlight>& way, std::string line) {
 
 void VirtualHost::pump() {
   if (connection_ != nullptr) {
-    for (; !up_.empty() && std::max(up_.front().due, stalled_until_) <= server_.now(); up_.pop_front()) {
+    for (; !up_.empty() && std::max(up_.front().due, stalled_until_) <= server_.now();
+         up_.pop_front()) {
       connection_->say(std::move(up_.front().line));
     }
     while (const VirtualConnection::Line* line = connection_->read()) launch(down_, line->text);
