@@ -13,6 +13,7 @@ const char* const kYard = R"x(
   "entities": [{"position": [12, 0], "colliders": [{"box": [1, 8]}]},
                {"name": "flag", "position": [-3, 0], "colliders": [{"circle": 0.2, "sensor": true}]}],
   "prefabs": {
+    "zone": {"colliders": [{"circle": 1, "sensor": true}]},
     "shot": {"body": "kinematic", "lifetime": 1, "colliders": [{"circle": 0.1, "sensor": true, "mask": 0}],
              "machine": {"rules": [{"every": 0.1, "do": "self.velocity = self.velocity:rotated(0.3)"}]}},
     "hero": {"body": "character", "colliders": [{"circle": 0.5}], "vars": {"facing": [1, 0]},
@@ -252,7 +253,7 @@ TEST_P(Feel, ACollisionThatWasNotForeseenRunsItsRuleOnce) {
               R"x({"on": "collision_begin", "do": "world.emit('ouch', 1)"},)x");
   VirtualHost& ann = start(game);
   for (int round = 0; round < 3; ++round) {
-    run_lua("world.spawn({lifetime = 0.5, colliders = {{circle = 1, sensor = true}}})");
+    run_lua("world.spawn('zone', {lifetime = 0.5})");
     play(1s + 17ms);
     const Lines story = story_of(ann, "ouch");
     EXPECT_THAT(story, testing::AnyOf(ElementsAre("event of 1, unforeseen"),
@@ -263,9 +264,9 @@ TEST_P(Feel, ACollisionThatWasNotForeseenRunsItsRuleOnce) {
 TEST_P(Feel, AnIdThatPassesToAnotherEntityDoesNotTakeItsLifetimeAlong) {
   VirtualHost& ann = start(kYard);
   press(ann, "fire");
-  run_lua("world.spawn({name = 'crate', position = vec(0, -5), colliders = {{circle = 1}}})");
+  run_lua("world.spawn('zone', {position = vec(0, -5)})");
   play(500ms);
-  play(1500ms, [&] { EXPECT_EQ(drawn(ann, "crate").size(), 1U); });
+  play(1500ms, [&] { EXPECT_EQ(drawn(ann, "zone").size(), 1U); });
 }
 
 TEST_P(Feel, OneStallNeitherThrowsNorFreezesThePlayer) {

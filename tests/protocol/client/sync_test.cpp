@@ -203,9 +203,8 @@ TEST_P(EveryLevel, ALargeVarIsNotSentAgainWhenAnotherChanges) {
   const std::size_t before = ann.connection()->lines().size();
   run_lua(holders + "it.vars.turn = 'next' end");
   expect_it_plays(ann);
-  for (const auto& line : std::span(ann.connection()->lines()).subspan(before)) {
-    EXPECT_LT(line.text.size(), 2000U);
-  }
+  const auto& lines = ann.connection()->lines();
+  for (std::size_t i = before; i < lines.size(); ++i) EXPECT_LT(lines[i].text.size(), 2000U);
   EXPECT_THAT(*drawn(ann, R"("name":"player1")").at(0).body->status, HasSubstr("longlong"));
 }
 
