@@ -25,5 +25,8 @@ set_property(TEST csharp_client APPEND PROPERTY ENVIRONMENT TICKBOX_LIBRARY=$<TA
 
 if(TICKBOX_VIEWER)
   file(GLOB viewer CONFIGURE_DEPENDS ../tools/viewer/*.test.ts)
+  if(NOT TICKBOX_PREDICTOR)
+    list(FILTER viewer EXCLUDE REGEX "/prediction.test.ts$")
+  endif()
   tickbox_client_tests(viewer ${node_test} ${viewer})
 endif()

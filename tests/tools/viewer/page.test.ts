@@ -3,58 +3,13 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test, type TestContext } from "node:test";
-import type { Page } from "playwright-core";
+import { test } from "node:test";
 import type { Snapshot } from "tickbox-client";
-import { launchChromium } from "../../../tools/clients/harness/browser.js";
 import * as tickbox from "../../../tools/clients/harness/tickbox.js";
 import { joinRoom, serve } from "../../clients/typescript/support.js";
+import { findMagenta, openTab, shows, visit } from "./support.js";
 
 const { example, until, writeGame } = tickbox;
-const browser = await launchChromium();
-after(() => browser.close());
-
-/** The test fails if the page throws, opens a dialog or asks another server for anything. */
-async function visit(t: TestContext, url: string): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 1000, height: 640 } });
-  const faults: string[] = [];
-  page.setDefaultTimeout(tickbox.TIMEOUT_MS);
-  page.on("pageerror", (error) => faults.push(String(error.stack)));
-  page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
-  page.on("request", (request) => {
-    if (new URL(request.url()).host !== new URL(url).host) faults.push(request.url());
-  });
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  await page.goto(url);
-  return page;
-}
-
-function shows(page: Page, selector: string, hasText: string | RegExp): Promise<void> {
-  return page.locator(selector, { hasText }).first().waitFor();
-}
-
-function openTab(page: Page, name: string): Promise<void> {
-  return page.getByRole("tab", { name }).click();
-}
-
-/** The middle of the pixels that are drawn in pure magenta, in the page's coordinates. */
-function findMagenta(page: Page) {
-  return page.locator("#bodies").evaluate((canvas: HTMLCanvasElement) => {
-    const { data } = canvas.getContext("2d")!.getImageData(0, 0, canvas.width, canvas.height);
-    const { left, top } = canvas.getBoundingClientRect();
-    let [x, y, count] = [0, 0, 0];
-    for (let pixel = 0; 4 * pixel < data.length; ++pixel) {
-      if (data[4 * pixel] !== 255 || data[4 * pixel + 1] !== 0 || !data[4 * pixel + 2]) continue;
-      x += pixel % canvas.width;
-      y += Math.floor(pixel / canvas.width);
-      ++count;
-    }
-    return count > 0 ? { x: left + x / count, y: top + y / count, count } : undefined;
-  });
-}
 
 test("two tabs play coins to game over, and see each other", async (t) => {
   const server = await serve(t, example("coins"));
@@ -143,6 +98,31 @@ test("a rasterized body is drawn at its size", async (t) => {
   assert.ok(zoom > 4 && Math.abs(bounds.y + bounds.height / 2 - y - 39 * zoom) < 2);
   const area = 1.6 * 0.8 * zoom ** 2;
   assert.ok(area < count && count < 2 * area, `${count} pixels for an area of ${area}`);
+});
+
+test("a player with no entity has its team's colour, and a name is written once", async (t) => {
+  const rules = [
+    {
+      on: "join",
+      do: "player.team = 'pink' if player.name == 'bob' then player.entity:despawn() end",
+    },
+  ];
+  const hero = { vars: { color: "#f0f", label: "ann" }, colliders: [{ circle: 1 }] };
+  const game = { players: { prefab: "hero" }, prefabs: { hero }, match: { machine: { rules } } };
+  const server = await serve(t, writeGame(game));
+  await joinRoom(t, server, { name: "bob" });
+  const page = await visit(t, `${server.url}?name=ann`);
+  await shows(page, "#scores .card", /ann.*team pink/);
+  const swatch = page.locator("#scores .card", { hasText: "bob" }).locator(".swatch");
+  assert.match((await swatch.getAttribute("style")) ?? "", /255, 0, 255/);
+  const written = await page.evaluate(async () => {
+    const texts: string[] = [];
+    await new Promise(requestAnimationFrame);
+    CanvasRenderingContext2D.prototype.fillText = (text) => void texts.push(text);
+    await new Promise(requestAnimationFrame);
+    return texts;
+  });
+  assert.deepEqual(written, ["ann"]);
 });
 
 test("the room list leads to another room, where a latecomer watches", async (t) => {

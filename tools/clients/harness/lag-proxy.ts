@@ -37,6 +37,12 @@ export class LagProxy {
     this.discards.up = this.discards.down = false;
   }
 
+  /** Holds back all data, until the function that it returns is called. */
+  hold(): () => void {
+    for (const socket of this.sockets) socket.pause();
+    return () => this.sockets.forEach((socket) => socket.resume());
+  }
+
   close(): void {
     this.server.close();
     this.cut();

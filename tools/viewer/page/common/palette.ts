@@ -56,10 +56,16 @@ function isColor(value: unknown): value is string {
   return typeof value === "string" && rgbOf(value) !== NO_COLOR;
 }
 
-/** The `color` var of the player's entity, or else a colour chosen by the player's id. */
-export function playerColor(player: Player, state: State): string {
-  const color = state.entities.get(player.entity ?? 0)?.vars?.color;
-  return isColor(color) ? color : hue(player.id);
+/**
+ * The `color` var of the player's entity or, while that is hidden or gone, of a teammate's. Failing
+ * that, a colour chosen by the player's id.
+ */
+export function playerColor(player: Player, { players, entities }: State): string {
+  const { id, team, entity } = player;
+  const models = entity || !team ? [player] : players.filter((other) => other.team === team);
+  return (
+    models.map((model) => entities.get(model.entity ?? 0)?.vars?.color).find(isColor) ?? hue(id)
+  );
 }
 
 /** The colours of one game. */

@@ -7,13 +7,17 @@ import { formatFields, formatValue, playerName } from "../common/format.js";
 
 const MAX_PLAYERS_SHOWN = 12;
 
-function entry(title: (Node | string)[], { score, vars }: Partial<Player>, disconnected = false) {
+function entry(
+  title: (Node | string)[],
+  { score, team, vars }: Partial<Player>,
+  disconnected = false,
+) {
   const points = html("span", { class: "score" }, formatValue(score ?? 0));
   return html(
     "div",
     { class: disconnected ? "card disconnected" : "card" },
     html("div", { class: "row" }, ...title, points),
-    html("div", { class: "vars" }, formatFields(vars ?? {})),
+    html("div", { class: "vars" }, formatFields({ ...(team && { team }), ...vars })),
   );
 }
 

@@ -49,8 +49,10 @@ function labelsOf(entity: Entity, box: Box, barHeight: number, state: State): La
   const x = (box.left + box.right) / 2;
   const player = entity.owner && state.players.find((p) => p.entity === entity.id);
   const labels: Label[] = [];
-  const above = (text: string, color: string) =>
+  const above = (text: string, color: string) => {
+    if (labels.some((label) => label.text === text)) return;
     labels.push({ text, color, x, y: box.top - 13 - 19 * labels.length, weight: 600 });
+  };
   if (player) above(playerName(player), playerColor(player, state));
   if (entity.vars?.label !== undefined) above(formatValue(entity.vars.label), "#e4e9f7");
   const y = box.bottom + barHeight + 13;
