@@ -1,6 +1,6 @@
 import { BODY_BYTES, type Core, type View, type ViewName } from "./core.js";
 import type { Frame, Placed } from "./interpolation.js";
-import type { Description, Entity, EntityRecord, TileChange } from "./protocol.js";
+import type { Description, Entity, EntityRecord, TileChange, Vec2 } from "./protocol.js";
 import { withTiles } from "./tiles.js";
 import type { State } from "./world.js";
 
@@ -12,6 +12,10 @@ const [VELOCITY_X, VELOCITY_Y, SPIN] = [72, 80, 88];
 // Its flags.
 const PREDICTED = 1;
 const STATIC = 2;
+
+// Stand-ins. A copy of an object is much quicker to make if it gains no field.
+const POSE = { position: [0, 0], angle: 0 } as const;
+const MOTION = { ...POSE, velocity: [0, 0], angular_velocity: 0 } as const;
 
 /** An entity, and the texts that it was made of. */
 interface Known {
@@ -68,8 +72,8 @@ class EntityList {
       ? old.description
       : core.read<Description>(view, "description", index);
     const status = core.read<EntityRecord>(view, "status", index);
-    // Objects with the same fields in the same order are much quicker to copy.
-    const still: Entity = { ...status, position: [0, 0], angle: 0, ...description };
+    const motion = bodies.getUint32(at + FLAGS, true) & STATIC ? POSE : MOTION;
+    const still = Object.assign(status, motion, description);
     return { entity: still, statusVersion, descriptionVersion, description, still };
   }
 }
@@ -88,12 +92,17 @@ function hasMoved(entity: Entity, bodies: DataView, at: number): boolean {
 }
 
 function withMotion(still: Entity, bodies: DataView, at: number): Entity {
-  const number = (field: number) => bodies.getFloat64(at + field, true);
-  const position = [number(POSITION_X), number(POSITION_Y)] as const;
-  const angle = number(RECORD_ANGLE);
-  if (bodies.getUint32(at + FLAGS, true) & STATIC) return { ...still, position, angle };
-  const velocity = [number(VELOCITY_X), number(VELOCITY_Y)] as const;
-  return { ...still, position, angle, velocity, angular_velocity: number(SPIN) };
+  const entity = { ...still };
+  entity.position = pairAt(bodies, at + POSITION_X);
+  entity.angle = bodies.getFloat64(at + RECORD_ANGLE, true);
+  if (!still.velocity) return entity;
+  entity.velocity = pairAt(bodies, at + VELOCITY_X);
+  entity.angular_velocity = bodies.getFloat64(at + SPIN, true);
+  return entity;
+}
+
+function pairAt(bodies: DataView, at: number): Vec2 {
+  return [bodies.getFloat64(at, true), bodies.getFloat64(at + 8, true)];
 }
 
 /** Turns one of the core's views into immutable states, which share all that has not changed. */

@@ -108,13 +108,13 @@ export class World {
       if (!entity) continue;
       const [, x = 0, y = 0, vx = 0, vy = 0, angle = 0, spin = 0] = row;
       const seconds = (now - tick) / this.tickRate;
-      entities.set(id, {
-        ...entity,
-        position: [x + vx * seconds, y + vy * seconds],
-        angle: angle + spin * seconds,
-        velocity: [vx, vy],
-        angular_velocity: spin,
-      });
+      // V8 copies an object much more slowly if the same literal also sets fields.
+      const moved = { ...entity };
+      moved.position = [x + vx * seconds, y + vy * seconds];
+      moved.angle = angle + spin * seconds;
+      moved.velocity = [vx, vy];
+      moved.angular_velocity = spin;
+      entities.set(id, moved);
     }
   }
 }
