@@ -108,13 +108,13 @@ export class World {
       if (!entity) continue;
       const [, x = 0, y = 0, vx = 0, vy = 0, angle = 0, spin = 0] = row;
       const seconds = (now - tick) / this.tickRate;
-      entities.set(id, {
-        ...entity,
-        position: [x + vx * seconds, y + vy * seconds],
-        angle: angle + spin * seconds,
-        velocity: [vx, vy],
-        angular_velocity: spin,
-      });
+      // V8 copies an object much more slowly if the same literal also sets fields.
+      const moved = { ...entity };
+      moved.position = [x + vx * seconds, y + vy * seconds];
+      moved.angle = angle + spin * seconds;
+      moved.velocity = [vx, vy];
+      moved.angular_velocity = spin;
+      entities.set(id, moved);
     }
   }
 }
@@ -134,7 +134,7 @@ function withKeptVars<T extends { vars?: Vars }>(
 /** Completes a record that has no description with the entity's previous one. */
 function withDescription(record: EntityRecord, previous: Entity | undefined): Entity {
   if (record.body !== undefined) return record as Entity;
-  if (!previous) throw new Error(`the server never withDescription entity ${record.id}`);
+  if (!previous) throw new Error(`the server never described entity ${record.id}`);
   const entity: Record<string, unknown> = { ...record };
   for (const field of DESCRIPTION_FIELDS) {
     if (previous[field] !== undefined) entity[field] = previous[field];

@@ -56,10 +56,16 @@ function isColor(value: unknown): value is string {
   return typeof value === "string" && rgbOf(value) !== NO_COLOR;
 }
 
-/** The `color` var of the player's entity, or else a colour chosen by the player's id. */
-export function playerColor(player: Player, state: State): string {
-  const color = state.entities.get(player.entity ?? 0)?.vars?.color;
-  return isColor(color) ? color : hue(player.id);
+/**
+ * The `color` var of the player's entity or, while that is hidden or gone, of a teammate's. Failing
+ * that, a colour chosen by the player's id.
+ */
+export function playerColor(player: Player, { players, entities }: State): string {
+  const { id, team, entity } = player;
+  const models = entity || !team ? [player] : players.filter((other) => other.team === team);
+  return (
+    models.map((model) => entities.get(model.entity ?? 0)?.vars?.color).find(isColor) ?? hue(id)
+  );
 }
 
 /** The colours of one game. */
@@ -80,15 +86,15 @@ export class Palette {
 
   /**
    * The entity's `color` var, or else the colour of its lowest layer. In a game with one layer,
-   * players, moving bodies and sensors get colours of their own.
+   * players, moving bodies and sensors get colours of their own, which last as long as their keys.
    */
-  of(entity: Entity, collider: Collider | undefined = entity.colliders?.[0]): string {
+  of(entity: Entity, key: number, collider: Collider | undefined = entity.colliders?.[0]): string {
     const own = entity.vars?.color;
     if (isColor(own)) return own;
     const bits = collider?.layer ?? 1;
     const layer = Math.max(0, 31 - Math.clz32(bits & -bits));
     if (this.layers.length > 1 || layer > 0) return this.ofLayer(layer);
     if (entity.owner) return hue(entity.owner);
-    return entity.velocity || collider?.sensor ? hue(entity.id) : (this.layers[0] ?? SLATE);
+    return entity.velocity || collider?.sensor ? hue(key) : (this.layers[0] ?? SLATE);
   }
 }
