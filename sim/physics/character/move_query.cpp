@@ -209,7 +209,8 @@ void MoveQuery::push(const Blocker& pushed, Vec2 at, Vec2 translation) {
   // How far a follower has yet to go, if the push falls that much short.
   const auto rest_of = [&](const Follower& follower, float short_by) {
     const Vec2 way = normalized(follower.translation);
-    const float left = dot(follower.translation - pushed_so_far(follower.body), way);
+    const float gone = std::max(dot(pushed_so_far(follower.body), way), 0.F);
+    const float left = length(follower.translation) - gone;
     return way * std::max(left - short_by * follower.gearing, 0.F);
   };
   const std::span<const Follower> others = std::span(followers_).subspan(1);
