@@ -129,7 +129,6 @@ float rise_between(const Foothold& low, const Foothold& high, Vec2 up) {
 }
 
 std::optional<Step> find_step(MoveQuery& query, float side) {
-  constexpr float kSheerCos = 0.25F;
   const Risers risers(query, side, 0);
   std::optional<Step> highest;
   for (const Blocker& blocker : risers.blockers()) {
@@ -140,7 +139,7 @@ std::optional<Step> find_step(MoveQuery& query, float side) {
     });
     const std::optional<Step> step = riser ? risers.step_over(blocker) : std::nullopt;
     if (step && (!highest || step->lift > highest->lift)) {
-      highest = {step->lift, step->run, dot(*riser, query.params().up) < kSheerCos};
+      highest = {step->lift, step->run, dot(*riser, query.params().up) < kMaxSheerLean};
     }
   }
   return highest;

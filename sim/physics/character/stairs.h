@@ -19,6 +19,9 @@ struct Foothold {
 /// Returns how far one foothold is above another, less what the slope of either explains.
 float rise_between(const Foothold& low, const Foothold& high, Vec2 up);
 
+/// A riser is sheer if the sine of its lean is below this.
+inline constexpr float kMaxSheerLean = 0.25F;
+
 struct Step {
   float lift = 0;  // that takes the character's lowest point to the lip
   float run = 0;   // that takes its foremost point there

@@ -132,12 +132,13 @@ std::optional<GroundHit> Walk::step_down(const GroundHit& from, float leeway) {
   return std::nullopt;
 }
 
-// A riser that is all but sheer stops a long drop, yet gives nothing to stand on.
+// A riser that is all but sheer, or a corner that is barely grazed, stops a long drop and yet gives
+// nothing to stand on.
 std::optional<GroundHit> Walk::slip_down_riser(float reach) {
   const Vec2 down = -params_.up;
   const auto along = [&](Vec2 normal, const Blocker&) -> std::optional<MoveQuery::Slide> {
     const float lean = dot(normal, params_.up);
-    if (lean <= 0 || lean > kMinBearingLean) return std::nullopt;
+    if (lean <= 0 || lean > kMaxSheerLean) return std::nullopt;
     return MoveQuery::Slide{perpendicular(normal) * (cross(normal, down) * reach), lean, normal};
   };
   Vec2 motion = down * reach;
