@@ -21,6 +21,11 @@ target_compile_definitions(tickbox_pugixml PUBLIC PUGIXML_NO_XPATH)
 tickbox_source_library(ZLIB::ZLIB zlib . adler32.c crc32.c deflate.c inf*.c trees.c zutil.c)
 tickbox_source_library(tickbox::zstd libzstd lib lib/common/*.c lib/compress/*.c lib/decompress/*.c)
 target_compile_definitions(tickbox_libzstd PRIVATE ZSTD_DISABLE_ASM ZSTD_TRACE=0)
+if(TICKBOX_WASM32)
+  target_compile_definitions(tickbox_libzstd PRIVATE
+    HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT ZSTD_NO_INLINE)
+  target_compile_definitions(tickbox_zlib PRIVATE DYNAMIC_CRC_TABLE BUILDFIXED)
+endif()
 
 # tickbox_header_library(TARGET FOLDER): the host's headers in FOLDER, which serve every platform.
 # They are linked into a folder of their own, so that a cross compiler sees no other host header.

@@ -15,13 +15,20 @@ namespace {
 
 using NumberText = std::array<char, 64>;
 
+#ifdef __wasm__
+constexpr auto kPowersOfTen = jkj::dragonbox::policy::cache::compact;  // 9 kB less to download
+#else
+constexpr auto kPowersOfTen = jkj::dragonbox::policy::cache::full;
+#endif
+
 /// Writes the shortest digits in plain notation, or with an exponent where that would be long.
 template <class Float>
 char* write_float(char* out, Float number) {
   if (!std::isfinite(number)) return std::copy_n("null", 4, out);
   if (number == 0) return std::copy_n("0", 1, out);
   if (number < 0) *out++ = '-';
-  const auto decimal = jkj::dragonbox::to_decimal(number, jkj::dragonbox::policy::sign::ignore);
+  const auto decimal =
+      jkj::dragonbox::to_decimal(number, jkj::dragonbox::policy::sign::ignore, kPowersOfTen);
   std::array<char, 20> digits{};
   char* const end = std::to_chars(digits.begin(), digits.end(), decimal.significand).ptr;
   const int count = static_cast<int>(end - digits.begin());

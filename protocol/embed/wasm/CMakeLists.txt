@@ -17,7 +17,9 @@ list(APPEND exports malloc free
 list(TRANSFORM exports PREPEND LINKER:--export=)
 target_link_options(tickbox_module PRIVATE -mexec-model=reactor ${exports})
 
-# The code that a tick runs is built for speed too, and the rest for size alone. -O2 would add 90 kB.
-foreach(library math state collision physics control navigation world rules sim)
+tickbox_shrink_wasm(tickbox_module)
+
+# Physics is built for speed too, and the rest for size alone.
+foreach(library math collision physics)
   target_compile_options(tickbox_${library} PRIVATE -Os)
 endforeach()
