@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Net;
+using System.Net.Security;
 using System.Net.Sockets;
 using System.Threading;
 
@@ -56,13 +57,32 @@ namespace Tickbox.Tests
             Check.Equal("left", ann.CloseReason.Code);
         }
 
+        public static void TheReasonIsKnownWhenTheStatusIsClosed(Rig rig)
+        {
+            Client ann = rig.Join(rig.Serve(Patient).Address);
+            var heard = new List<string>();
+            ann.StatusChanged += status => heard.Add($"{status}:{ann.CloseReason?.Code}");
+            ann.Closed += reason => heard.Add($"{ann.Status}:{reason.Code}");
+            ann.Message("kick");
+            rig.Until(() => heard.Count == 2);
+            Check.Items("Closed:kicked Closed:kicked", heard);
+        }
+
         public static void AForgottenClientIsCollectedAndHangsUp(Rig rig)
         {
-            string address = rig.Serve(Patient).Address;
-            List<GameEvent> drops = Rig.Events(rig.Join(address), "disconnect");
+            string address = rig.Serve(Patient + rig.Tls()).Address;
+            RemoteCertificateValidationCallback pinned = rig.Pinned();
+            Client ann = rig.Join(address, new ClientOptions { ValidateCertificate = pinned });
+            List<GameEvent> drops = Rig.Events(ann, "disconnect");
             var thread = new Thread(() => // whose stack cannot keep it alive
             {
-                var bob = new Client(address);
+                // The callback leads back to the client, as a method of the object that owns it would.
+                Client bob = null;
+                bob = new Client(address, new ClientOptions
+                {
+                    ValidateCertificate = (sender, certificate, chain, errors) =>
+                        bob.Welcome == null && pinned(sender, certificate, chain, errors),
+                });
                 for (; bob.Status == ClientStatus.Connecting; Thread.Sleep(4)) bob.Update();
             });
             thread.Start();

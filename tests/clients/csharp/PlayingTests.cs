@@ -235,6 +235,26 @@ namespace Tickbox.Tests
             Check.Items("1 2 3", heard);
         }
 
+        public static void AListenerThatAlwaysThrowsHoldsNothingUp(Rig rig)
+        {
+            Client ann = rig.Join(
+                rig.Serve(Rig.Yard + Rig.Lockstep).Address, new ClientOptions { Events = new[] { "custom" } });
+            int cues = 0;
+            ann.EventConfirmed += happened => { throw new FormatException(happened["data"].ToString()); };
+            ann.Cue += cue => cues++;
+            for (int i = 1; i <= 5; i++) ann.Message("echo", i);
+            ann.Advance(1);
+            Thread.Sleep(300); // so that one Update gets several
+            Check.Equal("1", Check.Throws<FormatException>(() => rig.Until(() => false)).Message);
+            Check.True(cues > 0, "the event's cue is still given");
+
+            while (cues < 5)
+            {
+                Check.True(ann.State.Tick == 0, "no event is left over once its state has come");
+                Check.Throws<FormatException>(() => rig.Until(() => false));
+            }
+        }
+
         public static void MoreThanTheInboxHoldsArrivesWhole(Rig rig)
         {
             Client ann = rig.Join(rig.Serve(Rig.Yard + Rig.Lockstep).Address);

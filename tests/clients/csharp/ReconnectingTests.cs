@@ -7,6 +7,9 @@ namespace Tickbox.Tests
     {
         public static void ResumesAfterACut(Rig rig) => ResumeAfterACut(rig, "", new ClientOptions());
 
+        public static void PatienceCanBeEndless(Rig rig) =>
+            ResumeAfterACut(rig, "", new ClientOptions { ReconnectMs = double.PositiveInfinity });
+
         public static void ResumesAfterACutOverTls(Rig rig)
         {
             string flags = rig.Tls();

@@ -2,11 +2,12 @@ using System;
 
 namespace Tickbox
 {
-    // A listener may call anything of its client but Update. If it throws, the exception leaves Update,
-    // and the next Update carries on with the next notice.
+    // A listener may call anything of its client but Update. If one throws, Update finishes first and
+    // then throws, since a listener that always failed would otherwise starve the connection.
     public sealed partial class Client
     {
         private readonly NoticeQueue notices = new NoticeQueue();
+        private Exception thrown; // the first, by a listener in this Update
 
         /// <summary>After each join, once there is a state.</summary>
         public event Action<Welcome> Welcomed;
@@ -47,7 +48,20 @@ namespace Tickbox
             for (string type; !core.IsDisposed && (type = notices.MoveNext(core)) != null;) Tell(type);
         }
 
-        // `?.Invoke` works out its argument only if there is a listener.
+        private void Call<T>(Action<T> listener, T news)
+        {
+            if (listener == null || core.IsDisposed) return;
+            try
+            {
+                listener(news);
+            }
+            catch (Exception error)
+            {
+                thrown = thrown ?? error;
+            }
+        }
+
+        // A frequent notice is parsed only if it has a listener.
         private void Tell(string type)
         {
             switch (type)
@@ -62,7 +76,7 @@ namespace Tickbox
                     OnPrediction(notices.Parse()["level"]);
                     break;
                 case "state":
-                    StateChanged?.Invoke(state);
+                    Call(StateChanged, state);
                     break;
                 case "event":
                     OnEvent(EventConfirmed, predicted: false);
@@ -71,26 +85,25 @@ namespace Tickbox
                     OnEvent(EventPredicted, predicted: true);
                     break;
                 case "cancelled":
-                    EventCancelled?.Invoke(new GameEvent(notices.Parse()["event"]));
+                    if (EventCancelled != null) Call(EventCancelled, new GameEvent(notices.Parse()["event"]));
                     break;
                 case "ack":
-                    Acked?.Invoke(new Ack(notices.Parse()));
+                    if (Acked != null) Call(Acked, new Ack(notices.Parse()));
                     break;
                 case "advanced":
-                    Advanced?.Invoke(state);
+                    Call(Advanced, state);
                     break;
                 case "pong":
                     RoundTripMs = notices.Parse()["round_trip_ms"].AsDouble();
                     break;
                 case "correction":
-                    Corrected?.Invoke(new Correction(notices.Parse()));
+                    if (Corrected != null) Call(Corrected, new Correction(notices.Parse()));
                     break;
                 case "error":
-                    Error?.Invoke(ErrorOf(notices.Parse()));
+                    Call(Error, ErrorOf(notices.Parse()));
                     break;
                 case "close":
-                    CloseReason = ErrorOf(notices.Parse());
-                    Closed?.Invoke(CloseReason);
+                    OnClose(ErrorOf(notices.Parse()));
                     break;
             }
         }
@@ -99,16 +112,24 @@ namespace Tickbox
         {
             Welcome = welcome;
             if (!welcome.Resumed) inputs = welcome.Player == 0 ? null : new HeldInputs(welcome);
-            Welcomed?.Invoke(welcome);
+            Call(Welcomed, welcome);
         }
 
         private void OnStatus(JsonValue status)
         {
+            if (status.Is("closed")) return; // the reason follows, and a listener will want it
             Status = status.Is("connected") ? ClientStatus.Connected
                 : status.Is("reconnecting") ? ClientStatus.Reconnecting
-                : status.Is("closed") ? ClientStatus.Closed
                 : ClientStatus.Connecting;
-            StatusChanged?.Invoke(Status);
+            Call(StatusChanged, Status);
+        }
+
+        private void OnClose(TickboxException reason)
+        {
+            CloseReason = reason;
+            Status = ClientStatus.Closed;
+            Call(StatusChanged, Status);
+            Call(Closed, reason);
         }
 
         private void OnPrediction(JsonValue level)
@@ -117,15 +138,15 @@ namespace Tickbox
                 : level.Is("own") ? PredictionLevel.Own
                 : level.Is("world") ? PredictionLevel.World
                 : PredictionLevel.None;
-            PredictionChanged?.Invoke(Prediction);
+            Call(PredictionChanged, Prediction);
         }
 
         private void OnEvent(Action<GameEvent> listener, bool predicted)
         {
             if (listener == null && Cue == null) return;
             var gameEvent = new GameEvent(notices.Parse()["event"]);
-            listener?.Invoke(gameEvent);
-            if (!core.IsDisposed && (predicted || gameEvent.Predicted == 0)) Cue?.Invoke(gameEvent);
+            Call(listener, gameEvent);
+            if (predicted || gameEvent.Predicted == 0) Call(Cue, gameEvent);
         }
 
         private TickboxException ErrorOf(JsonValue notice)

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Net.Security;
+using System.Runtime.ExceptionServices;
 
 namespace Tickbox
 {
@@ -73,10 +74,10 @@ namespace Tickbox
         {
             if (isUpdating) throw new InvalidOperationException("a listener cannot call Update");
             isUpdating = true;
+            thrown = null;
             try
             {
-                TellListeners(); // of a frame's corrections, or of what a listener's exception held up
-                if (hasSocket) connection.Report(core);
+                if (hasSocket) connection.Report(core, validateCertificate);
                 for (Order order = Order.UpdateAgain; order == Order.UpdateAgain && !core.IsDisposed;)
                 {
                     order = core.Update();
@@ -92,9 +93,13 @@ namespace Tickbox
                 notices.Expire();
             }
             SendDueInputs();
+            if (thrown != null) ExceptionDispatchInfo.Capture(thrown).Throw();
         }
 
-        /// <summary>What to draw now. Inputs that were set before the call show in it.</summary>
+        /// <summary>
+        /// What to draw now. Buttons that were set before the call show in it, and other inputs within half
+        /// a tick.
+        /// </summary>
         public View Frame()
         {
             RequireWelcome();
@@ -239,7 +244,7 @@ namespace Tickbox
             if (order != Order.Open && order != Order.Close) return;
             connection?.Close();
             hasSocket = order == Order.Open;
-            if (hasSocket) connection = new Connection(address, validateCertificate);
+            if (hasSocket) connection = new Connection(address, validateCertificate != null);
         }
 
         private void RequireOpen()

@@ -34,7 +34,7 @@ namespace Tickbox
         /// <summary>The <see cref="Welcome.Resume"/> of an earlier client, whose seat this one takes.</summary>
         public string Resume { get; set; }
 
-        /// <summary>How long to keep trying to reconnect.</summary>
+        /// <summary>How long to keep trying to reconnect. It may be infinite.</summary>
         public double ReconnectMs { get; set; } = 60000;
 
         /// <summary>
@@ -48,7 +48,7 @@ namespace Tickbox
             json.Clear().BeginObject();
             json.Optional("room", Room).Optional("game", Game).Optional("name", Name);
             json.Optional("token", Token).Optional("resume", Resume).Optional("events", Events);
-            json.Key("spectate").Value(Spectate).Key("reconnect_ms").Value(ReconnectMs);
+            json.Key("spectate").Value(Spectate).Key("reconnect_ms").Value(Math.Min(ReconnectMs, double.MaxValue));
             json.Key("snapshots").Value(Snapshots.ToString().ToLowerInvariant());
             if (Predict && ControllerOnly) json.Key("predict").Value("controller");
             else json.Key("predict").Value(Predict);

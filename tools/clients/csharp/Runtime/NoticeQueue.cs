@@ -2,10 +2,7 @@ using System;
 
 namespace Tickbox
 {
-    /// <summary>
-    /// The core's notices, one at a time. They wait here if a listener throws, and none is parsed
-    /// unless it is asked for.
-    /// </summary>
+    /// <summary>The core's notices, one at a time. None is parsed unless it is asked for.</summary>
     internal sealed class NoticeQueue
     {
         private const string Opening = "{\"type\":\"";

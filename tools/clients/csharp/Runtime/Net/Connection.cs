@@ -22,7 +22,7 @@ namespace Tickbox
         private const int LingerMs = 1000;
 
         private readonly Address address;
-        private readonly RemoteCertificateValidationCallback validate;
+        private readonly bool asksGame;
         private readonly Thread reader;
 
         // The game's thread alone uses these.
@@ -35,17 +35,21 @@ namespace Tickbox
         private Stream stream; // once it is open
         private Inbox received;
         private MemoryStream unsent = new MemoryStream(4096);
-        private Func<bool> question; // whether to trust the certificate
+        private Func<RemoteCertificateValidationCallback, bool> question; // whether to trust the certificate
         private bool answer;
         private bool closing; // the game has done with it
         private bool writerDone;
         private bool ended; // nothing more will be received
         private Exception failure;
 
-        public Connection(Address address, RemoteCertificateValidationCallback validate)
+        /// <summary>
+        /// With <paramref name="asksGame"/>, <see cref="Report"/>'s callback judges the certificate. The
+        /// threads must not hold it, since it can lead to the client, which could then never be collected.
+        /// </summary>
+        public Connection(Address address, bool asksGame)
         {
             this.address = address;
-            this.validate = validate;
+            this.asksGame = asksGame;
             reader = new Thread(RunReader) { IsBackground = true, Name = "tickbox reader" };
             reader.Start();
             new Thread(RunWriter) { IsBackground = true, Name = "tickbox writer" }.Start();
@@ -58,9 +62,9 @@ namespace Tickbox
         }
 
         /// <summary>Tells the core what has happened since the last call.</summary>
-        public void Report(Core core)
+        public void Report(Core core, RemoteCertificateValidationCallback validate)
         {
-            AnswerQuestion();
+            AnswerQuestion(validate);
             if (core.IsDisposed) return; // by the callback
             bool isOpen, hasEnded;
             lock (gate)
@@ -145,9 +149,9 @@ namespace Tickbox
         private void Open()
         {
             Stream opened = new NetworkStream(Connect());
-            if (address.IsTls || validate != null)
+            if (address.IsTls || asksGame)
             {
-                var tls = validate == null ? new SslStream(opened) : new SslStream(opened, false, AskGame);
+                var tls = asksGame ? new SslStream(opened, false, AskGame) : new SslStream(opened);
                 try
                 {
                     tls.AuthenticateAsClient(address.Host);
@@ -207,21 +211,21 @@ namespace Tickbox
         {
             lock (gate)
             {
-                question = () => validate(sender, certificate, chain, errors);
+                question = validate => validate(sender, certificate, chain, errors);
                 while (question != null && !closing) Monitor.Wait(gate);
                 return answer && !closing;
             }
         }
 
-        private void AnswerQuestion()
+        private void AnswerQuestion(RemoteCertificateValidationCallback validate)
         {
-            Func<bool> asked;
+            Func<RemoteCertificateValidationCallback, bool> asked;
             lock (gate) asked = question;
             if (asked == null) return;
             bool trusted = false;
             try
             {
-                trusted = asked();
+                trusted = asked(validate);
             }
             finally
             {
