@@ -307,6 +307,10 @@ void NarrowPhase::resolve_doubts() {
                                                     begin_data.start_distance, doubt.pushed)
                                          : ends_overlapping(state_, contact);
     if (touching != contact.touching) toggle(contact, doubt.constraint);
+    // As one piece is pushed out of an overlap, another may swing into it.
+    if (!touching && !doubt.touching && !contact.single_piece) {
+      parted_.push_back(collider_key(contact));
+    }
   }
 }
 

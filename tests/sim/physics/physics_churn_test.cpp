@@ -200,6 +200,9 @@ void compare_open_collisions(std::uint32_t seed) {
 
 TEST(Churn, OpenCollisionsAreThoseThatBruteForceFinds) { for_seeds(32, compare_open_collisions); }
 
+// In this scene, one link of a spinning chain leaves a ball in the step in which another enters it.
+TEST(Churn, ACollisionLastsWhileAnOverlapPassesFromPieceToPiece) { compare_open_collisions(1877); }
+
 Physics restored(Physics& original, const PhysicsSettings& settings) {
   SavingArchive saving;
   original.walk(saving);
