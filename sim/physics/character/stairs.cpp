@@ -130,13 +130,17 @@ float rise_between(const Foothold& low, const Foothold& high, Vec2 up) {
 
 std::optional<Step> find_step(MoveQuery& query, float side) {
   const Risers risers(query, side, 0);
+  // A riser stops a slide that would reach it within a little more than the slop.
+  const Vec2 ahead = perpendicular(query.params().up) * std::copysign(query.params().slop, side);
   std::optional<Step> highest;
   for (const Blocker& blocker : risers.blockers()) {
     if (blocker.passable) continue;
     std::optional<Vec2> riser;
-    blocker.for_each_surface(query.offset(), [&](Vec2 normal) {
+    const auto note = [&](Vec2 normal) {
       if (!riser && risers.is_riser(normal)) riser = normal;
-    });
+    };
+    blocker.for_each_surface(query.offset(), note);
+    if (!riser) blocker.for_each_surface(query.offset() + ahead, note);
     const std::optional<Step> step = riser ? risers.step_over(blocker) : std::nullopt;
     if (step && (!highest || step->lift > highest->lift)) {
       highest = {step->lift, step->run, dot(*riser, query.params().up) < kMaxSheerLean};

@@ -107,11 +107,10 @@ bool Walk::step_over_lip(float distance) {
   const float whole = std::copysign(std::max(std::abs(distance), min_advance()), distance);
   const float risen =
       lip_height_ * query_.advance(params_.up * lip_height_, MoveMode::kBlockedByAll);
-  const float left = follow_slope(whole);
+  follow_slope(whole);
   const Vec2 moved = query_.offset() - from;
   if (std::abs(cross(params_.up, moved)) > min_advance() / 2 &&
       snap_to_ground(query_, std::max(risen, dot(moved, params_.up)) + min_advance())) {
-    if (left != 0 && params_.step_height > 0 && ground_) climb_steps(left);
     return true;
   }
   query_.set_offset(from);

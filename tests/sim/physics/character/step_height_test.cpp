@@ -161,6 +161,27 @@ TEST(StepHeight, GoesDownARiserThatIsAllButSheer) {
   });
 }
 
+// It stands on the corner of one step, a hair short of the next riser.
+TEST(StepHeight, ClimbsFromAnyGapBeforeARiser) {
+  for (const Build build : {Build::kSlabs, Build::kOneWay}) {
+    for (int tenths = 0; tenths < 20; ++tenths) {
+      SCOPED_TRACE(testing::Message() << tenths << " tenths of a millimetre");
+      Trial trial(Frame{}, {0, -10});
+      BodyDef def = body(BodyKind::kStatic, {}, {});
+      def.colliders = listed(Stairs{build, 2, 0.4F, 0.2F}.colliders());
+      trial.add(def);
+      const float x = -0.1F - 0.0001F * static_cast<float>(tenths);
+      def = body(BodyKind::kCharacter, capsule(1, 0.3F), {x, 0.9F + std::sqrt(0.09F - x * x)});
+      def.step_height = 0.45F;
+      const BodyHandle hero = trial.add(def);
+      trial.step();
+      trial.run(
+          0.5F, [&] { trial.run_at(hero, 2); }, [&] { EXPECT_FALSE(trial.state(hero).blocked); });
+      EXPECT_TRUE(near(trial.position(hero), {x + 1, 1.6F}, 0.01F));
+    }
+  }
+}
+
 TEST(StepHeight, AnIdleCharacterStaysAtTheFootOfAStep) {
   for (int turn = 0; turn < 63; ++turn) {
     const Frame frame{60, 1, 0.1F * static_cast<float>(turn), {}};
