@@ -4,6 +4,7 @@
 // the time; every client library that predicts is such a host. docs/embedding.md has the requests
 // and the notices.
 
+#include <deque>
 #include <memory>
 #include <set>
 #include <string>

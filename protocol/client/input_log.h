@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -55,7 +54,7 @@ class InputLog {
   void note_change(Tick tick) { first_change_ = std::min(first_change_.value_or(tick), tick); }
 
   std::vector<InputChange> held_;  // in the order of the inputs
-  std::deque<SentInput> unsettled_;
+  std::vector<SentInput> unsettled_;
   /// What a resume has sent again of `held_`. It has no ack, but does no harm if it is applied
   /// twice.
   InputCommand restored_;

@@ -33,7 +33,7 @@ bool RemoteClock::is_stall(Sample sample) {
 void RemoteClock::observe(Tick tick, Milliseconds at) {
   const double offset = static_cast<double>(tick) - at * ticks_per_ms_;
   if (is_stall({at, offset})) return;
-  while (!samples_.empty() && samples_.front().at <= at - kWindow) samples_.pop_front();
+  std::erase_if(samples_, [at](Sample sample) { return sample.at <= at - kWindow; });
   while (!samples_.empty() && sign_ * samples_.back().offset <= sign_ * offset) samples_.pop_back();
   samples_.push_back({at, offset});
 }

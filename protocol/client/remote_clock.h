@@ -1,7 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <optional>
+#include <vector>
 
 #include "protocol/client/input_log.h"
 
@@ -31,7 +31,7 @@ class RemoteClock {
 
   double ticks_per_ms_;
   double sign_;
-  std::deque<Sample> samples_;  // each worse than all after it
+  std::vector<Sample> samples_;  // each worse than all after it
   std::optional<Sample> first_outlier_;
   std::optional<double> offset_;
   Milliseconds read_at_ = 0;

@@ -131,7 +131,7 @@ std::optional<Tick> Session::confirm_ticks(Milliseconds now) {
 void Session::add_state(StatePtr state, std::optional<Milliseconds> arrived) {
   const Tick oldest = state->tick - welcome_.facts->tick_rate;
   while (!history_.empty() && history_.back()->tick >= state->tick) history_.pop_back();
-  while (history_.size() > 1 && history_.front()->tick < oldest) history_.pop_front();
+  while (history_.size() > 1 && history_.front()->tick < oldest) history_.erase(history_.begin());
   if (arrived) arrival_clock_.observe(state->tick, *arrived);
   history_.push_back(std::move(state));
   has_news_ = true;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "protocol/client/presenter.h"
 #include "protocol/client/remote_clock.h"
@@ -90,9 +90,9 @@ class Session {
   std::vector<ConfirmedTick> unplayed_;
   bool diverged_ = false;
 
-  std::deque<StatePtr> history_;  // of the last second
-  RemoteClock arrival_clock_;     // the newest tick to have arrived
-  RemoteClock input_clock_;       // the first tick that a message sent now is in time for
+  std::vector<StatePtr> history_;  // of the last second
+  RemoteClock arrival_clock_;      // the newest tick to have arrived
+  RemoteClock input_clock_;        // the first tick that a message sent now is in time for
   double present_ = 0;
   bool has_news_ = false;  // a state has come since the ledger was last reconciled
   Timeline timeline_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <deque>
+#include <forward_list>
 #include <memory>
 #include <utility>
 
@@ -117,12 +117,12 @@ class ImageTree {
 
   template <class Kind>
   struct Store {
-    std::deque<Kind> nodes;
+    std::forward_list<Kind> nodes;
     Node* spare = nullptr;
 
     Node* take() {
       Node* node =
-          spare != nullptr ? std::exchange(spare, spare->next_spare) : &nodes.emplace_back();
+          spare != nullptr ? std::exchange(spare, spare->next_spare) : &nodes.emplace_front();
       node->references = 1;
       node->stale = true;
       return node;
