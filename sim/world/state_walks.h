@@ -125,6 +125,10 @@ void walk_tombstone(Walker& walker, Tombstone& tombstone) {
   walker.field("mirrored", body.mirrored);
   // A mark shares the list instead.
   if constexpr (!std::is_base_of_v<UncheckedWalker, Walker>) walk(walker, tombstone.colliders);
+  // Only sight reads it, so it is not hashed. A mark copies it.
+  if constexpr (std::is_base_of_v<Archive, Walker>) {
+    walk_list(walker, "dropped", tombstone.dropped, [&](EntityId& id) { walker.field("id", id); });
+  }
 }
 
 /// All but its id, its identity and its body.

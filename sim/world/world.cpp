@@ -93,6 +93,7 @@ void World::run_controllers() {
 }
 
 std::span<const CollisionEvent> World::step_physics() {
+  if (game_->players.sight_blockers != 0) note_step_starts();
   run_controllers();
   return physics_.step();
 }
@@ -118,6 +119,7 @@ void World::despawn_expired() {
 
 void World::end_tick() {
   player_actions_.clear();
+  step_starts_.clear();
   unstarted_machines_.clear();
   unstarted_bots_.clear();
   transient_bytes_ = 0;

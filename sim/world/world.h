@@ -78,6 +78,8 @@ class World {
   std::span<const Entity* const> actors() const { return index_.actors().entries(); }
   /// The living entities, scenery too, in id order.
   std::vector<const Entity*> all_entities() const;
+  /// The despawned entities that can still be read.
+  std::span<const Entity* const> despawned() const { return despawned_; }
   /// Also works for an entity that has despawned.
   Vec2 position(const Entity& entity) const {
     return entity.alive() ? physics_.position(entity.body) : entity.tombstone->body.position;
@@ -253,6 +255,7 @@ class World {
   void place_children(const Entity& parent, bool teleported);
   void create_named_joints(const Entity& entity);
   void update_index();
+  void note_step_starts();
   void erase_despawned();
   void erase_entity(Entity& entity);
 
@@ -337,6 +340,7 @@ class World {
   std::vector<Signal> match_inbox_;
   std::vector<EntityId> unstarted_machines_;
   std::vector<PlayerId> unstarted_bots_;
+  std::vector<StepStart> step_starts_;  // in id order
   std::vector<Entity*> edited_;
 };
 

@@ -149,6 +149,14 @@ const Entity& World::spawn(const EntityDef& def, PlayerId owner) {
   return entity;
 }
 
+void World::note_step_starts() {
+  for (const Entity* actor : actors()) {
+    if (!actor->alive()) continue;
+    step_starts_.push_back(
+        {actor->id, physics_.position(actor->body), physics_.angle(actor->body)});
+  }
+}
+
 void World::despawn(const Entity& entity) {
   if (!entity.alive()) return;
   Entity& own = edit(entity);
@@ -156,9 +164,12 @@ void World::despawn(const Entity& entity) {
   own.tombstone = std::make_unique<Tombstone>(Tombstone{properties_of(physics_, own.body), tick_,
                                                         awaited, physics_.colliders(own.body),
                                                         physics_.compound(own.body)});
+  const auto start = std::ranges::lower_bound(step_starts_, own.id, {}, &StepStart::entity);
+  if (start != step_starts_.end() && start->entity == own.id) own.tombstone->start = *start;
   physics_.budget().spend(Work::kEdits, price::kBody + index_price(own.identity->tags));
   for (const EntityId id : physics_.children(own.body)) {
     const Entity& child = *entities_.find(id);
+    if (!child.despawns_with_parent) own.tombstone->dropped.push_back(id);
     child.despawns_with_parent ? despawn(child) : detach(child);
   }
   physics_.destroy(std::exchange(own.body, {}));

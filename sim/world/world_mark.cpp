@@ -41,6 +41,8 @@ void World::mark(WorldMark& into) {
     image.identity = entity.identity;
     image.body = entity.body;
     image.last_colliders = entity.tombstone ? entity.tombstone->colliders : nullptr;
+    image.dropped.clear();
+    if (entity.tombstone) image.dropped = entity.tombstone->dropped;
     image.scenery = entity.scenery;
     image.index_key = IndexKey::of(entity);
   });
@@ -75,7 +77,11 @@ void World::rewind_entity(EntityId id, const EntityImage* image) {
   entity->hash_cache = image->hash_cache;
   entity->identity = image->identity;
   entity->body = image->body;
-  if (entity->tombstone) entity->tombstone->colliders = image->last_colliders;
+  if (entity->tombstone) {
+    entity->tombstone->colliders = image->last_colliders;
+    entity->tombstone->start.reset();
+    entity->tombstone->dropped = image->dropped;
+  }
   entity->scenery = image->scenery;
   entity->changed = entity->description_changed = stamp();
   if (!listed && entity->alive()) index_.add_later(*entity);

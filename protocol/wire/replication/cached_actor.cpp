@@ -86,27 +86,21 @@ const StampedText& CachedActor::exact(const World& world) {
   return exact_;
 }
 
-Tick CachedActor::update_row(const RowFormat& format, Tick tick) {
-  if (std::exchange(row_checked_, tick) == tick) return row_->tick;
-  if (std::exchange(row_expired_, false) || !row_ || !format.predicts(*row_, motion_, tick)) {
-    row_ = format.round(motion_, tick);
-  }
-  return row_->tick;
+const MotionRow& CachedActor::present_row(const RowFormat& format, Tick tick) {
+  if (present_row_.tick != tick) present_row_ = format.round(motion_, tick);
+  return present_row_;
 }
 
-void CachedActor::write_row(JsonWriter& json, const RowFormat& format, Tick tick) {
-  if (row_written_ != tick) {
+void CachedActor::write_row(JsonWriter& json, const RowFormat& format, const MotionRow& row,
+                            Tick tick) {
+  if (row_written_ != tick || written_row_ != row.tick) {
     row_text_.clear();
     JsonWriter row_json(row_text_);
-    format.write(row_json, id_, *row_, tick);
+    format.write(row_json, id_, row, tick);
     row_written_ = tick;
+    written_row_ = row.tick;
   }
   json.raw(row_text_);
-}
-
-void CachedActor::write_present_row(JsonWriter& json, const RowFormat& format, Tick tick) {
-  if (row_->tick != tick) row_expired_ = true;
-  format.write(json, id_, format.round(motion_, tick), tick);
 }
 
 }  // namespace tickbox

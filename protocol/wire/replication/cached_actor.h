@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "protocol/wire/replication/cached_vars.h"
@@ -37,13 +36,11 @@ class CachedActor {
   /// They are no part of `state`, since what a client is sent of them depends on what it has.
   const CachedVars& vars() const { return vars_; }
 
-  /// Makes a new row unless the last one still holds. Returns the tick of the row.
-  Tick update_row(const RowFormat& format, Tick tick);
-  /// Call it after `update_row`.
-  void write_row(JsonWriter& json, const RowFormat& format, Tick tick);
-  /// Writes a row of the current tick, for a client that must not learn where the body has been.
-  /// Other clients may have had the old row in this tick, so all get a new one in the next.
-  void write_present_row(JsonWriter& json, const RowFormat& format, Tick tick);
+  const Motion& motion() const { return motion_; }
+  /// Its row of the current tick.
+  const MotionRow& present_row(const RowFormat& format, Tick tick);
+  /// Writes one of its rows, of this tick or an earlier one.
+  void write_row(JsonWriter& json, const RowFormat& format, const MotionRow& row, Tick tick);
 
  private:
   void refresh_status(const World& world);
@@ -54,14 +51,13 @@ class CachedActor {
   BodyKind kind_ = BodyKind::kStatic;
   bool blocked_ = false;
   bool grounded_ = false;
-  bool row_expired_ = false;
   Motion motion_;
   Tick description_changed_ = -1;
   Tick status_changed_ = -1;
   Tick changed_ = -1;
-  Tick row_checked_ = -1;
-  Tick row_written_ = -1;
-  std::optional<MotionRow> row_;
+  Tick row_written_ = -1;  // the tick of the snapshot that `row_text_` is for
+  Tick written_row_ = -1;  // and that of its row
+  MotionRow present_row_{.tick = -1};
   std::string status_;
   StampedText exact_;
   Tick exact_checked_ = -1;

@@ -16,7 +16,6 @@ bool CachedRoster::refresh_record(Record& record, const Player& player, Tick tic
   };
   // A write to a private var leaves the text as it was, and so shows nowhere.
   bool changed = record.vars.refresh(player.vars, tick);
-  changed |= std::exchange(record.entity, player.entity) != player.entity;
   changed |= update_text(record.identity,
                          [&](JsonWriter& json) { write_player_identity_members(json, player); });
   changed |= update_text(record.status, [&](JsonWriter& json) {
@@ -33,7 +32,7 @@ void CachedRoster::refresh(const World& world, Tick since) {
   }
   std::vector<Record> old = std::exchange(records_, {});
   records_.reserve(players.size());
-  entities_.clear();
+  std::vector<EntityId> entities;
   bool changed = since < 0 || players.size() != old.size();
   auto next_old = old.begin();
   for (const Player* player : players) {
@@ -41,20 +40,20 @@ void CachedRoster::refresh(const World& world, Tick since) {
     const bool stays = next_old != old.end() && next_old->id == player->id;
     Record& record = records_.emplace_back(stays ? std::move(*next_old++) : Record{player->id});
     if (!stays || written(player)) changed |= refresh_record(record, *player, world.tick());
-    if (player->entity != 0) entities_.push_back(player->entity);
+    entities.push_back(player->entity);
   }
-  std::ranges::sort(entities_);
+  if (!entities_ || *entities_ != entities) {
+    entities_ = std::make_shared<const std::vector<EntityId>>(std::move(entities));
+  }
   if (changed) changed_ = world.tick();
 }
 
-void CachedRoster::write(JsonWriter& json, std::span<const EntityId> hidden,
-                         Tick vars_known) const {
+void CachedRoster::write(JsonWriter& json, std::span<const EntityId> named, Tick vars_known) const {
   json.begin_list();
-  for (const Record& record : records_) {
+  for (std::size_t i = 0; i < records_.size(); ++i) {
+    const Record& record = records_[i];
     json.begin_object().raw(record.identity);
-    if (record.entity != 0 && !std::ranges::binary_search(hidden, record.entity)) {
-      json.raw("\"entity\":").value(record.entity);
-    }
+    if (named[i] != 0) json.raw("\"entity\":").value(named[i]);
     record.vars.write(json.raw(record.status), vars_known);
     json.end_object();
   }

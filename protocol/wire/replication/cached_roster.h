@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/wire/replication/cached_vars.h"
+#include "protocol/wire/replication/id_list.h"
 #include "sim/world/world.h"
 
 namespace tickbox {
@@ -15,18 +16,17 @@ class CachedRoster {
   /// The last refresh was at the tick `since`, or is −1.
   void refresh(const World& world, Tick since);
 
-  /// The tick of the refresh that last found a change.
+  /// The tick of the refresh that last found a change, other than in `entities`.
   Tick changed() const { return changed_; }
-  /// The players' entities, in id order.
-  std::span<const EntityId> entities() const { return entities_; }
-  /// A player whose entity is among `hidden`, which is sorted, is written as if it had none.
-  /// `vars_known` is for `CachedVars::write`.
-  void write(JsonWriter& json, std::span<const EntityId> hidden, Tick vars_known) const;
+  /// Each player's entity, or 0. A new list replaces this one when they change.
+  const IdList& entities() const { return entities_; }
+  /// `named` is `entities`, with 0 for those that are hidden. `vars_known` is for
+  /// `CachedVars::write`.
+  void write(JsonWriter& json, std::span<const EntityId> named, Tick vars_known) const;
 
  private:
   struct Record {
     PlayerId id = 0;
-    EntityId entity = 0;
     // The members before and after `entity`.
     std::string identity = {};
     std::string status = {};
@@ -38,7 +38,7 @@ class CachedRoster {
 
   Tick changed_ = 0;
   std::vector<Record> records_;  // in id order
-  std::vector<EntityId> entities_;
+  IdList entities_;
 };
 
 }  // namespace tickbox

@@ -1,18 +1,35 @@
 #include "protocol/wire/replication/interest.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tickbox {
 
 // A newcomer is in the world only from the next tick on, and until then has the game's radius.
 Interest::Interest(const World& world, PlayerId player, std::optional<Vec2> recovered)
     : observer_{player, world.game().players.view, recovered} {
+  // Its `join` rules may give it one, as they have others. With no viewpoint, any radius will do.
+  const auto has_radius = [](const Player* other) { return other->view.has_value(); };
+  if (!observer_.radius && std::ranges::any_of(world.players(), has_radius)) observer_.radius = 0;
   follow_player(world);
+  note_drops(world);
 }
 
 void Interest::follow(Sight& sight) {
   follow_player(sight.world());
+  observer_.dropped_unseen = std::exchange(dropped_unseen_, {});
   if (limited_) follow_despawns(sight);
+  note_drops(sight.world());
+}
+
+void Interest::note_drops(const World& world) {
+  if (!limited_) return;
+  for (const Entity* parent : world.despawned()) {
+    const std::vector<EntityId>& dropped = parent->tombstone->dropped;
+    if (dropped.empty() || despawned_.contains(parent->id)) continue;
+    dropped_unseen_.insert(dropped_unseen_.end(), dropped.begin(), dropped.end());
+  }
+  std::ranges::sort(dropped_unseen_);
 }
 
 void Interest::follow_player(const World& world) {

@@ -32,6 +32,7 @@ class Interest {
  private:
   void follow_player(const World& world);
   void follow_despawns(Sight& sight);
+  void note_drops(const World& world);
   bool sees(const World& world, PlayerSight& view, EntityId id) const;
 
   Observer observer_;
@@ -40,6 +41,7 @@ class Interest {
   // despawned in view: until that tick, and for that tick.
   std::set<EntityId> despawned_;
   std::vector<EntityId> forgotten_;
+  std::vector<EntityId> dropped_unseen_;  // the observer's, in the next tick
 };
 
 }  // namespace tickbox

@@ -15,6 +15,7 @@ void SnapshotCache::refresh() {
   if (world.tick() == tick_) return;
   shared_.clear();
   shared_lists_.clear();
+  std::erase_if(team_rows_, [](const auto& team) { return team.second.use_count() == 1; });
   refresh_match();
   roster_.refresh(world, tick_);
   refresh_actor_list();
@@ -74,6 +75,12 @@ void SnapshotCache::refresh_scenery() {
     scenery_stamps_.push_back(entity->changed);
   }
   scenery_ids_ = std::make_shared<const std::vector<EntityId>>(std::move(ids));
+}
+
+const std::shared_ptr<RowBook>& SnapshotCache::rows_of_team(const std::string& team) {
+  std::shared_ptr<RowBook>& rows = team_rows_[team];
+  if (!rows) rows = std::make_shared<RowBook>();
+  return rows;
 }
 
 IdList SnapshotCache::shared_list(std::vector<EntityId> ids) {

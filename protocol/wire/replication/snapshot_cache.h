@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -10,13 +11,11 @@
 #include "protocol/wire/messages/subscription.h"
 #include "protocol/wire/replication/cached_actor.h"
 #include "protocol/wire/replication/cached_roster.h"
+#include "protocol/wire/replication/row_book.h"
 #include "protocol/wire/sight/sight.h"
 #include "sim/simulation.h"
 
 namespace tickbox {
-
-/// Sorted ids. The clients that were shown the same entities share one list.
-using IdList = std::shared_ptr<const std::vector<EntityId>>;
 
 /// A snapshot's `match`.
 struct CachedMatch {
@@ -35,8 +34,9 @@ class SnapshotCache {
     Tick since = 0;
     const void* shown = nullptr;
     bool owes_rows = false;
-    /// With limited sight: the actors to show, and the roster's hidden entities before and now.
-    std::array<const void*, 3> limits{};
+    /// The actors to show, the roster's entities before and now, and the book of rows.
+    std::array<const void*, 4> selection{};
+    bool limited = false;
     bool keeps_vars = false;
 
     friend bool operator==(const SharingKey&, const SharingKey&) = default;
@@ -58,11 +58,17 @@ class SnapshotCache {
   const StampedText& exact_match();
   const StampedText& exact_players();
   std::span<CachedActor> actors() { return actors_; }
+  /// Sorted, as is the next.
   const IdList& actor_ids() const { return actor_ids_; }
   /// A new list replaces this one whenever scenery appears, disappears or changes.
   const IdList& scenery_ids() const { return scenery_ids_; }
   /// When each of those last changed.
   std::span<const Tick> scenery_stamps() const { return scenery_stamps_; }
+
+  /// The rows of the clients that see everything.
+  const std::shared_ptr<RowBook>& public_rows() const { return public_rows_; }
+  /// They are forgotten once nobody holds them.
+  const std::shared_ptr<RowBook>& rows_of_team(const std::string& team);
 
   /// One list for all who ask for these ids in this tick, so that teammates share their snapshots.
   IdList shared_list(std::vector<EntityId> ids);
@@ -88,6 +94,8 @@ class SnapshotCache {
   IdList actor_ids_;
   IdList scenery_ids_;
   std::vector<Tick> scenery_stamps_;
+  std::shared_ptr<RowBook> public_rows_ = std::make_shared<RowBook>();
+  std::map<std::string, std::shared_ptr<RowBook>> team_rows_;
   std::vector<IdList> shared_lists_;
   std::vector<std::pair<SharingKey, std::string>> shared_;
 };

@@ -48,15 +48,14 @@ class SnapshotFeed::Encoder {
         before_(before),
         cache_(cache),
         world_(cache.simulation().world()),
-        actors_(shown.actors),
-        unnamed_(ids_of(shown.unnamed)),
-        joints_(shown.joints),
+        shown_(shown),
         predictor_(predictor),
-        limited_(shown.unnamed || before.shown_.unnamed),
+        limited_(shown.limited || before.shown_.limited),
         tick_(world_.tick()),
         keyframe_(before.tick_ < 0),
         whole_(keyframe_ || before.form_ == SnapshotForm::kFull),
         with_rows_(!keyframe_ && before.form_ == SnapshotForm::kMotion),
+        owes_rows_(before.owes_rows_ || shown.rows != before.shown_.rows),
         scenery_to_visit_(scenery_differs() ? ids_of(cache.scenery_ids()) : Ids()),
         had_scenery_(ids_of(before.scenery_)) {}
 
@@ -69,8 +68,8 @@ class SnapshotFeed::Encoder {
       json_.end_object();
     }
     if (whole_ || cache_.roster().changed() > before_.tick_ ||
-        !std::ranges::equal(unnamed_, ids_of(before_.shown_.unnamed))) {
-      cache_.roster().write(json_.key("players"), unnamed_, vars_known());
+        !std::ranges::equal(*shown_.named, ids_of(before_.shown_.named))) {
+      cache_.roster().write(json_.key("players"), *shown_.named, vars_known());
     }
     if (before_.exact_) write_exact();
     write_entities();
@@ -84,7 +83,7 @@ class SnapshotFeed::Encoder {
   Tick vars_known() const { return before_.keeps_vars_ ? before_.tick_ : -1; }
   bool scenery_differs() const { return before_.scenery_ != cache_.scenery_ids(); }
 
-  bool has_now(EntityId id) const { return has(actors_, cache_.scenery_ids(), id); }
+  bool has_now(EntityId id) const { return has(shown_.actors, cache_.scenery_ids(), id); }
   bool had_before(EntityId id) const { return has(before_.shown_.actors, before_.scenery_, id); }
 
   void write_exact() {
@@ -94,16 +93,16 @@ class SnapshotFeed::Encoder {
     json_.key("exact").begin_object().field("clock", world_.clock());
     write_part("match", cache_.exact_match());
     write_part("players", cache_.exact_players());
-    if (joints_ != before_.shown_.joints) json_.field("joints", joints_);
+    if (shown_.joints != before_.shown_.joints) json_.field("joints", shown_.joints);
     json_.end_object();
   }
 
   void write_entities() {
     json_.key("entities").begin_list();
-    IdCursor shown(ids_of(actors_));
+    if (with_rows_) shown_.rows->open(tick_);
     IdCursor had(ids_of(before_.shown_.actors));
-    for (CachedActor& actor : cache_.actors()) {
-      if (!shown.has(actor.id())) continue;
+    for (std::size_t i = 0; i < shown_.actors->size(); ++i) {
+      CachedActor& actor = cache_.actors()[shown_.limited ? shown_.places[i] : i];
       write_scenery_below(actor.id());
       write_actor(actor, had.has(actor.id()));
     }
@@ -131,13 +130,24 @@ class SnapshotFeed::Encoder {
         json_.raw(actor.description(world_));
       json_.end_object();
     }
-    if (!by_row) return;
-    const Tick row_tick = actor.update_row(cache_.row_format(), tick_);
+    if (by_row) write_row(actor, /*past_hidden=*/limited_ && (!known || owes_rows_), needs_record);
+  }
+
+  void write_row(CachedActor& actor, bool past_hidden, bool has_record) {
+    const RowFormat& format = cache_.row_format();
+    RowBook::Entry& entry = shown_.rows->entry(actor.id());
+    if (std::exchange(entry.checked, tick_) != tick_ &&
+        (std::exchange(entry.expired, false) || past_hidden ||
+         !format.predicts(entry.row, actor.motion(), tick_))) {
+      entry.row = actor.present_row(format, tick_);
+    }
     JsonWriter rows(rows_);
-    if (limited_ && (!known || before_.owes_rows_)) {
-      actor.write_present_row(rows, cache_.row_format(), tick_);
-    } else if (needs_record || before_.owes_rows_ || row_tick > before_.tick_) {
-      actor.write_row(rows, cache_.row_format(), tick_);
+    if (past_hidden && entry.row.tick != tick_) {
+      // The rest of its audience has been left with the old row, so all get a new one next time.
+      entry.expired = true;
+      actor.write_row(rows, format, actor.present_row(format, tick_), tick_);
+    } else if (has_record || owes_rows_ || entry.row.tick > before_.tick_) {
+      actor.write_row(rows, format, entry.row, tick_);
     }
   }
 
@@ -169,7 +179,7 @@ class SnapshotFeed::Encoder {
 
   void write_removed() {
     std::vector<EntityId> removed;
-    if (!whole_ && before_.shown_.actors != actors_)
+    if (!whole_ && before_.shown_.actors != shown_.actors)
       add_missing(removed, ids_of(before_.shown_.actors));
     if (scenery_differs()) add_missing(removed, ids_of(before_.scenery_));
     if (whole_ && removed.empty()) return;
@@ -181,7 +191,7 @@ class SnapshotFeed::Encoder {
 
   // Scenery that is given vars becomes an actor, so an id may only have changed lists.
   void add_missing(std::vector<EntityId>& missing, Ids had) const {
-    IdCursor actors(ids_of(actors_));
+    IdCursor actors(*shown_.actors);
     IdCursor scenery(ids_of(cache_.scenery_ids()));
     std::copy_if(had.begin(), had.end(), std::back_inserter(missing),
                  [&](EntityId id) { return !actors.has(id) && !scenery.has(id); });
@@ -191,15 +201,14 @@ class SnapshotFeed::Encoder {
   const SnapshotFeed& before_;
   SnapshotCache& cache_;
   const World& world_;
-  const IdList& actors_;
-  Ids unnamed_;
-  const std::string& joints_;
+  const Selection& shown_;
   PlayerId predictor_;  // whose entities are sent exactly, if anyone's
   bool limited_;        // in what it sees, now or in its last snapshot
   Tick tick_;
   bool keyframe_;
   bool whole_;  // every actor in view is listed, changed or not
   bool with_rows_;
+  bool owes_rows_;  // the client has none from this book
   Ids scenery_to_visit_;
   std::size_t next_scenery_ = 0;
   IdCursor had_scenery_;
@@ -209,7 +218,9 @@ class SnapshotFeed::Encoder {
 void SnapshotFeed::write(std::string& out, SnapshotCache& cache, const Interest& interest) {
   cache.refresh();
   std::optional<PlayerSight> view = interest.view(cache.sight());
-  Selection shown = view ? select(cache, *view) : Selection{cache.actor_ids(), nullptr};
+  Selection shown =
+      view ? select(cache, *view, interest.player())
+           : Selection{cache.actor_ids(), cache.roster().entities(), cache.public_rows()};
   if (exact_) {
     std::vector<Joint> joints = cache.simulation().world().physics().joints();
     std::erase_if(joints, [&](const Joint& joint) {
@@ -224,8 +235,9 @@ void SnapshotFeed::write(std::string& out, SnapshotCache& cache, const Interest&
     Encoder(out, *this, cache, shown, predictor).write();
   } else {
     SnapshotCache::SharingKey key{keyframe ? SnapshotForm::kFull : form_, tick_,
-                                  shown_.actors.get(), owes_rows_};
-    key.limits = {view ? shown.actors.get() : nullptr, shown_.unnamed.get(), shown.unnamed.get()};
+                                  shown_.actors.get(), owes_rows_ || shown.rows != shown_.rows};
+    key.selection = {shown.actors.get(), shown_.named.get(), shown.named.get(), shown.rows.get()};
+    key.limited = shown.limited || shown_.limited;
     key.keeps_vars = keeps_vars_ && !keyframe;
     std::string& shared = cache.shared_snapshot(key);
     if (shared.empty()) Encoder(shared, *this, cache, shown, predictor).write();
@@ -237,28 +249,36 @@ void SnapshotFeed::write(std::string& out, SnapshotCache& cache, const Interest&
   scenery_ = cache.scenery_ids();
 }
 
-SnapshotFeed::Selection SnapshotFeed::select(SnapshotCache& cache, PlayerSight& view) const {
-  std::vector<EntityId> actors;
-  actors.reserve(ids_of(shown_.actors).size() + 8);
-  for (const EntityId id : *cache.actor_ids()) {
-    if (view.sees(id)) actors.push_back(id);
+SnapshotFeed::Selection SnapshotFeed::select(SnapshotCache& cache, PlayerSight& view,
+                                             PlayerId player) {
+  const World& world = cache.simulation().world();
+  std::vector<std::uint32_t> places = view.seen_actors();
+  std::vector<EntityId> actors(places.size());
+  const Ids all = *cache.actor_ids();
+  std::ranges::transform(places, actors.begin(), [all](std::uint32_t place) { return all[place]; });
+
+  // A radius alone leaves the roster whole.
+  const auto only_far = [&](const Entity& entity) {
+    return entity.visible_to == Visibility::kAll && parent_id(entity) == 0;
+  };
+  std::vector<EntityId> named = *cache.roster().entities();
+  for (EntityId& id : named) {
+    if (id == 0 || (view.plain() && only_far(*world.entity(id)))) continue;
+    if (!std::ranges::binary_search(actors, id)) id = 0;
   }
 
-  std::vector<EntityId> unnamed;
-  IdCursor shown(actors);
-  for (const EntityId id : cache.roster().entities()) {
-    if (shown.has(id)) continue;
-    // A radius alone leaves the roster whole.
-    const Entity& entity = *cache.simulation().world().entity(id);
-    const bool only_far = entity.visible_to == Visibility::kAll && parent_id(entity) == 0;
-    if (!view.plain() || !only_far) unnamed.push_back(id);
+  if (view.has_team()) {
+    own_rows_ = nullptr;
+  } else if (!own_rows_) {
+    own_rows_ = std::make_shared<RowBook>();
   }
-
   const auto keep = [&](std::vector<EntityId>& ids) {
     return view.has_team() ? cache.shared_list(std::move(ids))
                            : std::make_shared<const std::vector<EntityId>>(std::move(ids));
   };
-  return {keep(actors), keep(unnamed)};
+  return {keep(actors), keep(named),
+          own_rows_ ? own_rows_ : cache.rows_of_team(*world.player(player)->team), true,
+          std::move(places)};
 }
 
 }  // namespace tickbox

@@ -28,19 +28,23 @@ class SnapshotFeed {
 
   /// What one snapshot shows of the world.
   struct Selection {
-    IdList actors;
-    IdList unnamed;  // the players' entities that the roster leaves out; null if sight is unlimited
+    IdList actors;  // sorted
+    IdList named;   // see `CachedRoster::write`
+    std::shared_ptr<RowBook> rows;
+    bool limited = false;
+    std::vector<std::uint32_t> places = {};  // if limited: those of the actors, in the cache
     std::string joints = {};  // packed, for an `own` client: those with both ends shown
   };
 
-  Selection select(SnapshotCache& cache, PlayerSight& view) const;
+  Selection select(SnapshotCache& cache, PlayerSight& view, PlayerId player);
 
   bool exact_;
   SnapshotForm form_;
   bool predict_;
   bool keeps_vars_;
   Tick tick_ = -1;
-  bool owes_rows_ = false;  // it has had only the keyframe
+  bool owes_rows_ = false;             // it has had only the keyframe
+  std::shared_ptr<RowBook> own_rows_;  // while its sight is limited and it has no team
   // What the client has.
   Selection shown_;
   IdList scenery_;

@@ -45,6 +45,7 @@ std::vector<const Entity*> BlockerTree::update(const World& world,
 }
 
 void BlockerTree::strike_out(std::span<const EntityId> entities) {
+  ++revision_;
   for (Blocker& blocker : blockers_) {
     if (std::ranges::binary_search(entities, blocker.entity)) blocker.piece = nullptr;
   }
@@ -52,6 +53,7 @@ void BlockerTree::strike_out(std::span<const EntityId> entities) {
 
 void BlockerTree::rebuild(const World& world, std::span<const Entity* const> entities) {
   const Physics& physics = world.physics();
+  ++revision_;
   struck_out_ = 0;
   sources_.clear();
   blockers_.clear();

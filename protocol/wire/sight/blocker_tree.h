@@ -43,6 +43,8 @@ class BlockerTree {
                                     std::size_t most_left);
 
   std::span<const Blocker> blockers() const { return blockers_; }
+  /// Counts the changes to its blockers.
+  std::uint64_t revision() const { return revision_; }
 
   /// Offers `stop` the index of each blocker whose box the segment crosses, roughly in order from
   /// its start, until that returns true. Each box, or batch of four, costs a step, and it ends when
@@ -88,6 +90,7 @@ class BlockerTree {
   std::vector<Batch> batches_;
   std::vector<Node> nodes_;
   std::size_t struck_out_ = 0;  // of the sources
+  std::uint64_t revision_ = 0;
 };
 
 template <class Stop>

@@ -1,6 +1,7 @@
 #include "protocol/wire/sight/blockers.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tickbox::vision {
 namespace {
@@ -22,7 +23,26 @@ void Blockers::update(const World& world) {
     insert_in_order(moving_, late);
   }
   trees_[kMoving].update(world, moving_, 0);
+  update_quads();
   tick_ = world.tick();
+}
+
+void Blockers::update_quads() {
+  std::uint64_t revision = 0;
+  for (const BlockerTree& tree : trees_) revision += tree.revision();
+  if (std::exchange(revision_, revision) == revision) return;
+  quads_.clear();
+  std::size_t count = 0;
+  for (const BlockerTree& tree : trees_) {
+    for (const Blocker& blocker : tree.blockers()) {
+      if (blocker.piece == nullptr) continue;
+      few_ = count < 4 * Panorama::kMaxQuads;
+      if (!few_) return;
+      if (count % 4 == 0) quads_.emplace_back();
+      quads_.back().set(count++ % 4, blocker);
+    }
+  }
+  few_ = true;
 }
 
 void Blockers::update_scenery(const World& world) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/wire/sight/blocker_tree.h"
+#include "protocol/wire/sight/panorama.h"
 
 namespace tickbox::vision {
 
@@ -18,6 +19,11 @@ class Blockers {
   static constexpr Key kNone = ~Key{0};
 
   void update(const World& world);
+
+  /// Whether a Panorama can hold them all.
+  bool few() const { return few_; }
+  /// All of them, if they are `few`.
+  std::span<const Quads> quads() const { return quads_; }
 
   /// Null if there is none.
   const Blocker* find(Key key) const {
@@ -43,9 +49,13 @@ class Blockers {
 
   void update_scenery(const World& world);
   void list_actors(const World& world);
+  void update_quads();
 
   Tick tick_ = -1;  // of the last update
   std::array<BlockerTree, 3> trees_;
+  std::uint64_t revision_ = 0;  // the sum of the trees', when the quads were made
+  bool few_ = true;
+  std::vector<Quads> quads_;
   std::vector<EntityId> late_scenery_;  // which its own tree lacks
   std::vector<EntityId> blocking_actors_;
   // These keep their memory between updates.

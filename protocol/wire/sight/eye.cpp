@@ -158,9 +158,25 @@ void Eye::open(const World& world, Vec2 at, EntityId body) {
   skin_ = skin_at(world.game(), at);
   sinking_ = kSinkingMeters * world.game().units_per_meter;
   steps_ = kStepsPerTick;
-  for (CachedShadow& cached : shadows_) cached.key = Blockers::kNone;
+  ++openings_;
+  few_ = blockers_->few();
+  if (few_) panorama_.cast(blockers_->quads(), at, body, skin_);
   const std::size_t slots = std::max(occluders_.size(), slots_for_actors(world));
   occluders_.resize(slots, {Blockers::kNone, Blockers::kNone});
+  hints_.resize(slots);
+}
+
+bool Eye::finds(const Target& target) {
+  using enum Panorama::Sighting;
+  steps_ += kStepsPerTarget;
+  const std::size_t slot = target.id & (hints_.size() - 1);
+  const Panorama::Sighting sighting =
+      few_ ? panorama_.sight(heart_of(target), halo_of(target), hints_[slot]) : kUnknown;
+  if (sighting == kHidden || sighting == kClear) return sighting == kClear;
+  const bool found = sighting == kShaded ? Look(*this, target).finds_target()
+                                         : !covers(occluders_[slot][0], target) && look_at(target);
+  steps_ = std::max<std::int64_t>(steps_, 0);
+  return found;
 }
 
 Shadow Eye::cast_shadow(const Blocker& blocker) {
@@ -187,15 +203,10 @@ bool Eye::look_at(const Target& target) {
     occluders = {key, occluders[0]};
     return true;
   };
-  bool found =
-      !blockers_->search(at_, target.pose.position - at_ + target.heart, steps_, hides_all);
-  if (found && clear && steps_ >= 0) {
-    occluders[0] = Blockers::kNone;
-  } else if (found) {
-    found = Look(*this, target).finds_target();
-  }
-  steps_ = std::max<std::int64_t>(steps_, 0);
-  return found;
+  if (blockers_->search(at_, heart_of(target), steps_, hides_all)) return false;
+  if (!clear || steps_ < 0) return Look(*this, target).finds_target();
+  occluders[0] = Blockers::kNone;
+  return true;
 }
 
 std::size_t slots_for_actors(const World& world) {

@@ -27,20 +27,27 @@ class Eye {
   /// Call once the blockers are up to date. The entity `body` does not block its sight.
   void open(const World& world, Vec2 at, EntityId body);
 
-  bool sees(const Target& target) {
-    steps_ += kStepsPerTarget;
-    const Occluders& last = occluders_[target.id & (occluders_.size() - 1)];
-    return !covers(last[0], target) && look_at(target);
+  bool sees(const Target& target) { return !still_misses(target) && finds(target); }
+
+  // The two halves of `sees`. The first has no branch to mispredict, so it can sift a crowd.
+  /// Whether what hid the target last time hides all of it now.
+  bool still_misses(const Target& target) const {
+    return few_ && panorama_.still_hides(heart_of(target), halo_of(target),
+                                         hints_[target.id & (hints_.size() - 1)]);
   }
+  bool finds(const Target& target);
 
  private:
   using Occluders = std::array<Blockers::Key, 2>;  // the latest first
   struct CachedShadow {
     Blockers::Key key = Blockers::kNone;
+    std::uint32_t opening = 0;
     Shadow shadow;
   };
   class Look;
 
+  Vec2 heart_of(const Target& target) const { return target.pose.position - at_ + target.heart; }
+  float halo_of(const Target& target) const { return target.halo + 4 * skin_; }
   bool covers(Blockers::Key key, const Target& target) {
     const Blocker* blocker = blockers_->find(key);
     return blocker != nullptr && blocker->entity != target.id &&
@@ -48,7 +55,9 @@ class Eye {
   }
   const Shadow& shadow_of(Blockers::Key key, const Blocker& blocker) {
     CachedShadow& cached = shadows_[key % shadows_.size()];
-    if (cached.key != key) cached = {key, cast_shadow(blocker)};
+    if (cached.key != key || cached.opening != openings_) {
+      cached = {key, openings_, cast_shadow(blocker)};
+    }
     return cached.shadow;
   }
   Shadow cast_shadow(const Blocker& blocker);
@@ -60,9 +69,13 @@ class Eye {
   float skin_ = 0;
   float sinking_ = 0;  // how deep a contact can be
   std::int64_t steps_ = 0;
-  std::array<CachedShadow, 61> shadows_;  // of this tick
-  std::vector<Occluders> occluders_;      // by the low bits of a target's id
-  std::vector<Stretch> gaps_;             // keeps its memory between looks
+  std::uint32_t openings_ = 0;
+  bool few_ = false;  // the panorama has all the blockers
+  Panorama panorama_;
+  std::vector<std::uint8_t> hints_;  // for the panorama, by the low bits of a target's id
+  std::array<CachedShadow, 61> shadows_;
+  std::vector<Occluders> occluders_;  // by the low bits of a target's id
+  std::vector<Stretch> gaps_;         // keeps its memory between looks
 };
 
 /// The size of a table that has a slot for nearly every actor, by the low bits of its id.

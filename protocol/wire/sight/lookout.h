@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "protocol/wire/sight/eye.h"
@@ -36,11 +37,17 @@ class Lookout {
   }
   /// The same for a target that is not where its entity is.
   bool would_see(const Target& target);
+  /// Whether it `sees` each of the tick's actors, as 1 or 0.
+  std::span<const std::uint8_t> survey(std::span<const Target> actors);
 
  private:
   struct Viewpoint {
     Vec2 at;
     float radius_squared = 0;
+
+    bool reaches(const Target& target) const {
+      return length_squared(target.pose.position - at) <= radius_squared;
+    }
   };
   struct Verdict {
     EntityId entity = 0;
@@ -50,16 +57,9 @@ class Lookout {
   };
 
   bool sees_from(std::size_t index, const Target& target) {
-    const Viewpoint& viewpoint = viewpoints_[index];
-    return length_squared(target.pose.position - viewpoint.at) <= viewpoint.radius_squared &&
-           (eyes_.empty() || eyes_[index].sees(target) || sees_trail(eyes_[index], target));
+    return viewpoints_[index].reaches(target) && (eyes_.empty() || eyes_[index].sees(target));
   }
-  static bool sees_trail(Eye& eye, const Target& target) {
-    if (target.trail == Vec2{}) return false;
-    Target earlier = target;
-    earlier.pose.position += target.trail;
-    return eye.sees(earlier);
-  }
+  void survey_from(std::size_t index, std::span<const Target> actors);
   void decide(Verdict& verdict, const Target& target);
 
   const Blockers& blockers_;
@@ -68,6 +68,9 @@ class Lookout {
   std::vector<Viewpoint> viewpoints_;
   std::vector<Eye> eyes_;             // by viewpoint; none in a game with no sight blockers
   std::vector<Verdict> verdicts_{1};  // by the low bits of an id
+  bool surveyed_ = false;
+  std::vector<std::uint8_t> seen_;         // by actor
+  std::vector<std::uint32_t> candidates_;  // keeps its memory between surveys
 };
 
 }  // namespace tickbox::vision

@@ -46,6 +46,14 @@ void Sight::catch_up() {
     std::erase_if(loners_, unused);
   }
   targets_.resize(std::max(targets_.size(), vision::slots_for_actors(world_)));
+  actors_.clear();
+  lost_parents_.clear();
+  for (const Entity* parent : world_.despawned()) {
+    for (const EntityId child : parent->tombstone->dropped) {
+      lost_parents_.emplace_back(child, parent->id);
+    }
+  }
+  std::ranges::sort(lost_parents_);
   if (world_.game().players.sight_blockers != 0) blockers_.update(world_);
 }
 
@@ -78,14 +86,30 @@ const Target* Sight::make_target(EntityId id) {
   const Entity* entity = world_.entity(id);
   if (entity == nullptr) return nullptr;
   CachedTarget& cached = targets_[id & (targets_.size() - 1)];
-  cached = {epoch_, vision::target_of(world_, *entity)};
+  cached = {epoch_, target_of(*entity)};
   return &cached.target;
+}
+
+Target Sight::target_of(const Entity& entity) const {
+  Target target = vision::target_of(world_, entity);
+  if (target.parent != 0) return target;
+  const auto lost = std::ranges::lower_bound(lost_parents_, std::pair(entity.id, EntityId{0}));
+  if (lost != lost_parents_.end() && lost->first == entity.id) target.parent = lost->second;
+  return target;
+}
+
+std::span<const Target> Sight::actors() {
+  if (actors_.empty()) {
+    for (const Entity* actor : world_.actors()) actors_.push_back(target_of(*actor));
+  }
+  return actors_;
 }
 
 PlayerSight::PlayerSight(Sight& sight, const Observer& observer, const Lookout* team,
                          Lookout& lookout)
     : sight_(&sight),
       player_(observer.player),
+      dropped_unseen_(observer.dropped_unseen),
       team_(team),
       lookout_(&lookout),
       plain_(team == nullptr && sight.world().game().players.sight_blockers == 0),
@@ -104,16 +128,49 @@ PlayerSight::Access PlayerSight::access_to(const Target& target) const {
   return allied && (!plain_ || target.parent != 0) ? Access::kGranted : Access::kInSight;
 }
 
+bool PlayerSight::in_sight(const Target& target) {
+  if (!target.despawned) return unlimited_ || lookout_->sees(target);
+  if (std::ranges::binary_search(dropped_unseen_, target.id)) return false;
+  if (unlimited_ || lookout_->sees(target)) return true;
+  // A bullet often ends inside the wall that it hit.
+  const World& world = sight_->world();
+  const std::optional<Target> before =
+      vision::target_before_despawn(world, *world.entity(target.id));
+  return before && lookout_->would_see(*before);
+}
+
 // A child that showed while its parent is hidden would give that away.
 bool PlayerSight::sees(EntityId entity) {
-  for (const Target* target = sight_->target(entity); target != nullptr;
-       target = sight_->target(target->parent)) {
+  constexpr int kLongestChain = 64;  // lost parents can form a loop
+  const Target* target = sight_->target(entity);
+  for (int depth = 0; target != nullptr && depth < kLongestChain; ++depth) {
     const Access access = access_to(*target);
     if (access != Access::kInSight) return access == Access::kGranted;
-    if (!unlimited_ && !lookout_->sees(*target)) return false;
+    if (!in_sight(*target)) return false;
     if (target->parent == 0) return true;
+    target = sight_->target(target->parent);
   }
   return false;
+}
+
+std::vector<std::uint32_t> PlayerSight::seen_actors() {
+  const std::span<const Target> actors = sight_->actors();
+  const auto surveyed = unlimited_ ? std::span<const std::uint8_t>() : lookout_->survey(actors);
+  std::vector<std::uint32_t> places(actors.size());
+  std::size_t count = 0;
+  for (std::uint32_t place = 0; place < actors.size(); ++place) {
+    const Target& actor = actors[place];
+    std::size_t seen = unlimited_ ? 1 : surveyed[place];
+    if (const Access access = access_to(actor); access != Access::kInSight) {
+      seen = access == Access::kGranted ? 1 : 0;
+    } else if (actor.parent != 0 && seen != 0) {
+      seen = sees(actor.parent) ? 1 : 0;
+    }
+    places[count] = place;
+    count += seen;
+  }
+  places.resize(count);
+  return places;
 }
 
 bool PlayerSight::sees_at(EntityId entity, Vec2 position) {
@@ -121,7 +178,6 @@ bool PlayerSight::sees_at(EntityId entity, Vec2 position) {
   Target moved = *sight_->target(entity);
   if (unlimited_ || access_to(moved) == Access::kGranted) return true;
   moved.pose.position = position;
-  moved.trail = {};
   return lookout_->would_see(moved);
 }
 

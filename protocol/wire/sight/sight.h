@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "protocol/wire/sight/lookout.h"
@@ -16,6 +18,9 @@ struct Observer {
   PlayerId player = 0;
   std::optional<float> radius;
   std::optional<Vec2> viewpoint;  // that of its entity, or of the last that it had
+  /// Sorted. In the last tick, an entity that it did not see despawned and dropped these. The world
+  /// has forgotten that one, but if they follow it now, they go unseen too.
+  std::vector<EntityId> dropped_unseen = {};
 
   /// Catches up with the player, if that is in the world.
   void follow(const World& world);
@@ -38,7 +43,7 @@ class Sight {
 
   const World& world() const { return world_; }
 
-  // The result holds until the world steps or is rewound.
+  // The result holds until the world steps or is rewound, and while the observer is unchanged.
   PlayerSight of(PlayerId player);
   PlayerSight of(const Observer& observer);
 
@@ -60,13 +65,18 @@ class Sight {
     return cached.epoch == epoch_ && cached.target.id == id ? &cached.target : make_target(id);
   }
   const vision::Target* make_target(EntityId id);
+  vision::Target target_of(const Entity& entity) const;
+  /// Parallel to `World::actors`.
+  std::span<const vision::Target> actors();
 
   const World& world_;
   Tick tick_ = -1;
   std::uint64_t hash_ = 0;
   std::uint32_t epoch_ = 0;  // counts the states that it has been asked about
   vision::Blockers blockers_;
-  std::vector<CachedTarget> targets_;  // by the low bits of an id
+  std::vector<CachedTarget> targets_;                        // by the low bits of an id
+  std::vector<vision::Target> actors_;                       // empty until they are asked for
+  std::vector<std::pair<EntityId, EntityId>> lost_parents_;  // sorted, each after its child
   std::map<std::string, vision::Lookout> teams_;
   std::map<PlayerId, vision::Lookout> loners_;
 };
@@ -78,6 +88,8 @@ class PlayerSight {
   bool sees(EntityId entity);
   /// Whether it sees the entity, and would if that were at this position.
   bool sees_at(EntityId entity, Vec2 position);
+  /// The places in `World::actors` of those that it sees. Much faster than asking for each.
+  std::vector<std::uint32_t> seen_actors();
 
   bool has_team() const { return team_ != nullptr; }
   /// Whether it has no team and the game no blockers, so that a radius is all that can limit it.
@@ -93,9 +105,11 @@ class PlayerSight {
               vision::Lookout& lookout);
 
   Access access_to(const vision::Target& target) const;
+  bool in_sight(const vision::Target& target);
 
   Sight* sight_;
   PlayerId player_;
+  std::span<const EntityId> dropped_unseen_;
   const vision::Lookout* team_;  // null if it has none
   vision::Lookout* lookout_;     // the team's, or its own if no member has an entity
   bool plain_;

@@ -51,14 +51,24 @@ struct BodyProperties {
 
 BodyProperties properties_of(const Physics& physics, BodyHandle body);
 
+/// Where a body was before the physics of the current tick moved it.
+struct StepStart {
+  EntityId entity = 0;
+  Vec2 position;
+  float angle = 0;
+};
+
 /// The last properties of a despawned entity's body, which rules can read for one more tick.
 struct Tombstone {
   BodyProperties body;
   Tick despawned = 0;
   bool awaited = false;           // it may still get a `collision_end`
   Colliders colliders = nullptr;  // for rules to read
-  /// Tells a server who saw it go. It is not saved or hashed.
+
+  // These tell a server who saw it go. None is hashed, and only the last is saved.
   std::shared_ptr<const CompoundShape> shape = nullptr;
+  std::optional<StepStart> start = std::nullopt;  // only in a game with sight blockers
+  std::vector<EntityId> dropped = {};             // the children that it left behind
 };
 
 /// The physics holds its pose, velocity and colliders, under the handle `body`.

@@ -32,7 +32,9 @@ struct IndexKey {
 struct EntityImage : PackedImage {
   std::shared_ptr<const EntityIdentity> identity;
   BodyHandle body;
-  Colliders last_colliders;  // its tombstone's
+  // These two are its tombstone's.
+  Colliders last_colliders;
+  std::vector<EntityId> dropped;
   bool scenery = false;
   IndexKey index_key;
 };

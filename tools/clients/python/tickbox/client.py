@@ -108,11 +108,14 @@ class Client:
     ) -> int:
         """Sets the given inputs, as in `input(move=(1, 0))`. Returns the message's `seq`.
 
-        `seen`, the tick that the player is looking at, defaults to that of `state`.
+        `seen`, the tick that the player is looking at, defaults to that of `state`. An input that
+        is scheduled for a `tick` of the lockstep clock has none, as in a scenario.
         """
         with self._changed:
             self._check_open()
-            seen = self.state.tick if seen is None else seen
+            scripted = tick is not None and self.welcome["clock"] == "lockstep"
+            if seen is None and not scripted:
+                seen = self.state.tick
             seq = self._inputs.seq + 1
             message = {"type": "input", "seq": seq, "input": {**(values or {}), **named}}
             message |= {k: v for k, v in (("tick", tick), ("seen", seen)) if v is not None}
