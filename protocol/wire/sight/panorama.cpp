@@ -22,9 +22,9 @@ Vec2x4 choose(Int4 first, const Vec2x4& a, const Vec2x4& b) {
 
 /// A vector of no length stays so.
 Vec2x4 unit(Float4 x, Float4 y) {
-  Float4 size = x * x + y * y + 1e-30F;
-  for (int lane = 0; lane < 4; ++lane) size[lane] = std::sqrt(size[lane]);
-  const Float4 scale = 1 / size;
+  const Float4 square = x * x + y * y + 1e-30F;
+  const Float4 scale = 1 / Float4{std::sqrt(square[0]), std::sqrt(square[1]), std::sqrt(square[2]),
+                                  std::sqrt(square[3])};
   return {x * scale, y * scale};
 }
 

@@ -160,10 +160,18 @@ def test_an_input_says_which_tick_the_player_saw(tickbox_server: Start) -> None:
     server = tickbox_server(ROOT / "tests/clients/range.json")
     ann = server.join("ann")
     server.step(20)
-    ann.press("fire", tick=25)
+    ann.press("fire")
     ann.input(fire=True, tick=26, seen=7)
     server.step(10)
     assert [event["data"] for event in ann.events("custom")] == [20, 7]
+
+
+def test_an_input_scheduled_in_lockstep_is_not_aimed_at_the_past(tickbox_server: Start) -> None:
+    server = tickbox_server(ROOT / "tests/clients/range.json")
+    ann = server.join("ann")
+    ann.press("fire", tick=60)
+    server.step(70)
+    assert [event["data"] for event in ann.events("custom")] == [60]
 
 
 def test_the_roster_has_teams_and_bots(tickbox_server: Start) -> None:

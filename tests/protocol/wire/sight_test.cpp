@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "protocol/game/load.h"
 #include "sim/simulation.h"
 #include "tests/server/virtual/sight_oracle.h"
@@ -16,12 +18,15 @@ using testing::IsEmpty;
 class Ground {
  public:
   explicit Ground(const std::string& entities, const std::string& players = kFog)
-      : simulation_(load_game_text(game(entities, players)).game, 1), sight_(simulation_.world()) {
+      : game_(load_game_text(game_text(entities, players)).game),
+        simulation_(game_, 1),
+        sight_(simulation_.world()) {
     const Command joins[] = {JoinCommand{1, "", {}}, JoinCommand{2, "", {}},
                              JoinCommand{3, "", {}}};
     simulation_.step(joins);
   }
 
+  const std::shared_ptr<const Game>& game() const { return game_; }
   Simulation& simulation() { return simulation_; }
   const World& world() const { return simulation_.world(); }
   Sight& sight() { return sight_; }
@@ -49,13 +54,14 @@ class Ground {
   static constexpr const char* kFog = R"("sight_blockers": ["wall"])";
 
  private:
-  static std::string game(const std::string& entities, const std::string& players) {
+  static std::string game_text(const std::string& entities, const std::string& players) {
     return R"({"tickbox": 1, "layers": [{"name": "default"}, {"name": "wall"}],
       "prefabs": {"hero": {"body": "kinematic", "colliders": [{"circle": 0.5}]}},
       "players": {"prefab": "hero", "spawn_points": [[0, 0], [10, 0], [0, 100]], )" +
            players + R"(}, "entities": [)" + entities + "]}";
   }
 
+  std::shared_ptr<const Game> game_;
   Simulation simulation_;
   Sight sight_;
 };
@@ -216,6 +222,32 @@ TEST(Sight, AChildIsHiddenWithItsParent) {
   EXPECT_TRUE(ground.run("e('flag'):detach()").sees("flag"));
 }
 
+TEST(Sight, SceneryThatIsPickedUpIsSceneryNoMore) {
+  Ground ground(long_wall() + R"(, {"tags": ["rock"], "colliders": [{"circle": 0.1}]})");
+  const EntityId rock = 2;
+  ground.run("world.tagged('rock')[1]:attach(e('player2'), vec(0, 2))");
+  EXPECT_FALSE(ground.world().entity(rock)->scenery);
+  EXPECT_FALSE(ground.sight().of(1).sees(rock));
+  EXPECT_TRUE(ground.sight().of(2).sees(rock));
+}
+
+TEST(Sight, WhatAHiddenEntityDropsShowsATickLaterAlsoAfterARestore) {
+  Ground ground(wall_at(5, 0, R"("box": [1, 2])") + R"(, {"name": "flag", "body": "kinematic"})");
+  ground.run("e('flag'):attach(e('player2'), vec(0, 9))");
+  EXPECT_FALSE(ground.run("e('player2'):despawn()").sees("flag"));
+  const Simulation restored = Simulation::restore(ground.game(), ground.simulation().save());
+  EXPECT_FALSE(Sight(restored.world()).of(1).sees(restored.world().find("flag")->id));
+  EXPECT_TRUE(ground.run("").sees("flag"));
+}
+
+TEST(Sight, ALoopThroughADespawnedParentEnds) {
+  Ground ground(R"({"name": "a"}, {"name": "b"}, {"name": "c"})");
+  ground.run(
+      "e('b'):attach(e('a')); e('c'):attach(e('b')); e('b'):despawn(); e('a'):attach(e('c'))");
+  EXPECT_FALSE(ground.sees("a"));
+  EXPECT_TRUE(ground.run("").sees("a"));
+}
+
 TEST(Sight, GivesUpOnATargetThatCostsTooMuchAndHidesIt) {
   // Only two links near the end of the fence are in view.
   const auto fence = [](int links) {
@@ -248,17 +280,32 @@ std::string random_body(Random& random, bool blocks, int number) {
   return body + '}';
 }
 
+std::string zigzag(int links) {
+  std::string points = "[0,0]";
+  for (int i = 1; i <= links; ++i) {
+    points += ",[" + std::to_string(i) + ',' + std::to_string(i % 2) + ']';
+  }
+  return points;
+}
+
 TEST(Sight, AgreesWithBruteForceAndLeavesTheSimulationAlone) {
   int verdicts[3] = {};
   for (std::uint64_t seed = 1; seed <= 30; ++seed) {
     Random random(seed);
     std::string entities = random_body(random, true, 0);
     for (int i = 1; i < 30; ++i) entities += ',' + random_body(random, i < 16, i);
+    // Far away, and too many for a panorama.
+    if (seed % 3 == 0) entities += ',' + wall_at(900, 0, R"("chain": [)" + zigzag(200) + ']');
     Ground ground(entities);
     Ground unwatched(entities);
     for (const std::string lua : {"", "", "p(1).team = 'a'; p(2).team = 'a'", ""}) {
       const World& world = ground.run(lua).world();
+      std::set<EntityId> surveyed;
+      for (const std::uint32_t place : ground.sight().of(1).seen_actors()) {
+        surveyed.insert(world.actors()[place]->id);
+      }
       for (const Entity* actor : world.actors()) {
+        EXPECT_EQ(surveyed.contains(actor->id), Sight(world).of(1).sees(actor->id));
         const Seen seen = SightOracle{1, std::nullopt, std::nullopt}.sees(world, *actor);
         ++verdicts[static_cast<std::size_t>(seen)];
         if (seen == Seen::kMaybe) continue;

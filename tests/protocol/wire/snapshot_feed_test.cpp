@@ -125,7 +125,10 @@ TEST(SnapshotFeed, ClientsWithTheSameHistoryShareTheirBytes) {
   const Interest interest(simulation.world(), 0);
   std::string first;
   SnapshotFeed({.form = SnapshotForm::kDelta}).write(first, cache, interest);
-  std::string& shared = cache.shared_snapshot({SnapshotForm::kFull, -1, nullptr, false});
+  SnapshotCache::SharingKey key{SnapshotForm::kFull, -1, nullptr, /*owes_rows=*/true};
+  key.selection = {cache.actor_ids().get(), nullptr, cache.roster().entities().get(),
+                   cache.public_rows().get()};
+  std::string& shared = cache.shared_snapshot(key);
   EXPECT_EQ(shared, first);
   shared = "as it was kept\n";
   std::string second;

@@ -13,6 +13,10 @@ constexpr std::string_view kWalled = R"j({
   "players": {"prefab": "hero", "spawn_points": [[0, 0], [10, 0], [0, 3]], "sight_blockers": ["wall"]},
   "prefabs": {"hero": {"body": "character", "colliders": [{"circle": 0.5}],
                        "controller": {"type": "top_down", "speed": 10}},
+              "shot": {"body": "dynamic", "velocity": [-20, 0], "colliders": [{"circle": 0.1, "restitution": 1}],
+                       "machine": {"rules": [{"on": "collision_begin", "do": "self:despawn()"}]}},
+              "gun": {"body": "kinematic", "position": [10, 0], "colliders": [{"circle": 0.1, "sensor": true}],
+                      "machine": {"rules": [{"if": "not self.parent", "do": "self:despawn()"}]}},
               "ghost": {"body": "kinematic", "colliders": [{"circle": 0.1, "sensor": true}],
                         "machine": {"initial": "a", "states": {
                           "a": {"rules": [{"after": 0.1, "to": "haunting"}]}, "haunting": {}}}}},
@@ -98,6 +102,55 @@ TEST_F(Fog, ABulletThatEndsInsideAWallIsSeenToGo) {
   play("world.spawn('ghost', {position = vec(2.9, 1), velocity = vec(10, 0), lifetime = 0.1})");
   EXPECT_THAT(news(ann), HasSubstr("despawn"));
   EXPECT_THAT(news(bob), Not(HasSubstr("ghost")));
+}
+
+TEST_F(Fog, AShotThatBouncesOffTheFarSideOfAWallIsNotSeen) {
+  VirtualConnection& ann = join();
+  VirtualConnection& bob = join();
+  for (int shot = 0; shot < 10; ++shot) {
+    play("world.spawn('shot', {position = vec(9 + " + std::to_string(shot) + " / 5, 3)})");
+  }
+  // This one has no past at all.
+  play("world.spawn('shot', {position = vec(6, 3), velocity = vec(120, 0)}):despawn()");
+  EXPECT_THAT(news(ann), Not(ContainsRegex("\"shot|collision")));
+  EXPECT_THAT(news(bob), ContainsRegex("collision_begin.*despawn"));
+}
+
+TEST_F(Fog, WhatAHiddenEntityCarriesDespawnsUnseen) {
+  VirtualConnection& ann = join();
+  join();
+  VirtualConnection& cat = join();
+  play("p(3).entity.position = vec(20, 3)");
+  const std::string arm = "world.spawn('gun', {name = 'gun'}):attach(p(2).entity, vec(-9, 9))";
+  for (const std::string end : {"; e('gun'):despawn()", ""}) {
+    // Once with a snapshot in the tick of the death, and once in the next.
+    for (int round = 0; round < 2; ++round) {
+      play(arm);
+      play("p(2).entity:despawn()" + end);
+      play("p(2):spawn()");
+      server().wait(100ms);
+    }
+  }
+  EXPECT_THAT(all_sent(ann), Not(HasSubstr("gun")));
+
+  play("world.spawn('gun', {name = 'gun'}):attach(p(2).entity, vec(0, 9))");
+  hear(cat);
+  play("p(2).entity:despawn()");
+  EXPECT_THAT(news(cat), ContainsRegex("despawn[^\n]*gun"));
+}
+
+TEST_F(Fog, ARadiusThatAJoinRuleSetsAlreadyLimitsTheKeyframe) {
+  offer(R"j({"tickbox": 1, "prefabs": {"hero": {"body": "kinematic"}},
+    "players": {"prefab": "hero", "spawn_points": [[0, 0], [50, 0], [1, 0]]},
+    "match": {"machine": {"rules": [{"on": "join", "do": "player.view = 5"}]}}})j");
+  join();
+  play("");
+  VirtualConnection& far = join();
+  VirtualConnection& near = join();
+  play("");
+  EXPECT_THAT(all_sent(far), testing::AllOf(HasSubstr(R"("name":"player2")"),
+                                            Not(HasSubstr(R"("name":"player1")"))));
+  EXPECT_THAT(news(near), HasSubstr(R"("name":"player1")"));
 }
 
 TEST_F(Fog, AParentIsNamedOnlyWhileItIsSeen) {

@@ -99,6 +99,19 @@ void follow_players(const World& world, std::map<PlayerId, Vec2>& centres, Fault
   }
 }
 
+Places places_in(const World& world) {
+  Places places;
+  for (const Entity* actor : world.actors()) places[actor->id] = world.position(*actor);
+  return places;
+}
+
+void add_spawns(Places& places, const World& world) {
+  for (const Event& event : world.events()) {
+    if (const auto* spawn = std::get_if<SpawnEvent>(&event))
+      places[spawn->entity] = spawn->position;
+  }
+}
+
 }  // namespace
 
 Tick audit_recording(const VirtualFile& file, const ServerSettings& settings,
@@ -120,12 +133,16 @@ Tick audit_recording(const VirtualFile& file, const ServerSettings& settings,
     RecordedTick recorded;
     std::vector<AppliedInput> inputs;
     std::map<PlayerId, Vec2> centres;
+    Places earlier;
     for (;; ++ticks) {
       follow_players(simulation.world(), centres, tally);
-      ReplayedTick tick{simulation, inputs, recorded.last_offset, std::nullopt, centres, tally};
+      ReplayedTick tick{simulation, inputs, recorded.last_offset, std::nullopt, centres,
+                        earlier,    tally};
       for (ClientAuditor& auditor : auditors) auditor.follow(tick);
       if (!reader.read_tick(recorded)) break;
+      earlier = places_in(simulation.world());
       simulation.step(recorded.commands);
+      add_spawns(earlier, simulation.world());
       check_tick_was_clean(simulation, recorded);
       check_shares(recorded.commands, settings);
       check_dos(dos, simulation.tick(), recorded.commands);

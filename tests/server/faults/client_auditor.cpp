@@ -47,6 +47,17 @@ void ClientAuditor::follow(ReplayedTick& tick) {
     ++line_;
     parse_next();
   }
+  note_drops(tick.simulation.world());
+}
+
+void ClientAuditor::note_drops(const World& world) {
+  dropped_by_.clear();
+  for (const Entity* gone : world.despawned()) {
+    const auto known = despawns_.find(gone->id);
+    for (const EntityId child : gone->tombstone->dropped) {
+      dropped_by_[child] = known != despawns_.end() ? known->second.seen : Seen::kMaybe;
+    }
+  }
 }
 
 void ClientAuditor::finish() const {
@@ -66,10 +77,11 @@ bool ClientAuditor::limited_by_place(const World& world) const {
   return sight_.radius || world.game().players.sight_blockers != 0;
 }
 
-Seen ClientAuditor::shows(const World& world, EntityId id) const {
+Seen ClientAuditor::shows(const ReplayedTick& tick, EntityId id) const {
+  const World& world = tick.simulation.world();
   if (sight_.player == 0 || id == 0) return Seen::kYes;
   const Entity* entity = world.entity(id);
-  if (entity != nullptr && entity->alive()) return sight_.sees(world, *entity);
+  if (entity != nullptr && entity->alive()) return sight_.sees(world, *entity, tick.earlier);
   const bool by_place = limited_by_place(world);
   if (!by_place && !world.has_concealed()) return Seen::kYes;
 
@@ -83,7 +95,8 @@ Seen ClientAuditor::shows(const World& world, EntityId id) const {
   return certain ? despawn.seen : Seen::kMaybe;
 }
 
-Seen ClientAuditor::may_hear(const World& world, const Event& event) const {
+Seen ClientAuditor::may_hear(const ReplayedTick& tick, const Event& event) const {
+  const World& world = tick.simulation.world();
   return std::visit(
       [&](const auto& happened) {
         if constexpr (requires { happened.audience; }) {
@@ -91,13 +104,13 @@ Seen ClientAuditor::may_hear(const World& world, const Event& event) const {
               !happened.audience || *happened.audience == std::vector{sight_.player};
           return addressed ? Seen::kYes : Seen::kNo;
         } else if constexpr (requires { happened.a; }) {
-          return std::min(shows(world, happened.a), shows(world, happened.b));
+          return std::min(shows(tick, happened.a), shows(tick, happened.b));
         } else if constexpr (requires { happened.position; }) {
           const Entity& spawned = *world.entity(happened.entity);
-          return std::min(shows(world, spawned.id),
+          return std::min(shows(tick, spawned.id),
                           sight_.would_see(world, spawned, happened.position));
         } else if constexpr (requires { happened.entity; }) {
-          return shows(world, happened.entity);
+          return shows(tick, happened.entity);
         } else {
           return Seen::kYes;
         }
@@ -111,12 +124,16 @@ void ClientAuditor::expect(const ReplayedTick& tick) {
     const auto* despawn = std::get_if<DespawnEvent>(&event);
     if (despawn == nullptr) continue;
     const Entity& entity = *world.entity(despawn->entity);
-    despawns_[entity.id] = {world.tick(), sight_.sees(world, entity), limited_by_place(world),
+    Seen seen = sight_.sees(world, entity, tick.earlier);
+    if (dropped_by_.contains(entity.id) && dropped_by_.at(entity.id) != Seen::kYes) {
+      seen = std::min(seen, Seen::kMaybe);
+    }
+    despawns_[entity.id] = {world.tick(), seen, limited_by_place(world),
                             entity.visible_to != Visibility::kAll};
   }
   for (const Event& event : tick.simulation.events()) {
     if (!record_.subscription.events[type_of(event)]) continue;
-    const Seen seen = may_hear(world, event);
+    const Seen seen = may_hear(tick, event);
     tick.tally["events withheld"] += seen == Seen::kNo;
     if (seen == Seen::kNo) continue;
     std::string line;
@@ -155,6 +172,10 @@ void ClientAuditor::check_line(ReplayedTick& tick) {
     const auto* player = next_->find("player")->as<std::int64_t>();
     sight_.player = player != nullptr ? static_cast<PlayerId>(*player) : 0;
     check_invariant(sight_.player < kFirstBotId, "no client plays a bot", line.text);
+    const auto has_radius = [](const Player* other) { return other->view.has_value(); };
+    if (player != nullptr && std::ranges::any_of(tick.simulation.world().players(), has_radius)) {
+      sight_.radius = 0;  // until it is in the world
+    }
     look(tick);
   } else if (type == "snapshot" || type == "pong" || type == "advanced" || type == "end") {
     check_invariant(expected_.empty(), kNothingLost,
@@ -191,7 +212,7 @@ void ClientAuditor::check_snapshot(ReplayedTick& tick) {
   replica_.apply(std::move(*next_));
   std::map<EntityId, bool> shown;
   for (const Entity* entity : world.all_entities()) {
-    const Seen seen = sight_.sees(world, *entity);
+    const Seen seen = sight_.sees(world, *entity, tick.earlier);
     shown[entity->id] =
         seen == Seen::kYes || (seen == Seen::kMaybe && replica_.entities().contains(entity->id));
     const bool open = entity->visible_to == Visibility::kAll;

@@ -27,6 +27,7 @@ struct ReplayedTick {
   std::size_t recorded_bytes = 0;  // a recording this long has begun the tick's last line
   std::optional<ExpectedWorld> expected_world;   // made by the first auditor that needs it
   const std::map<PlayerId, Vec2>& view_centres;  // where each player last had an entity
+  const Places& earlier;  // where each entity was a tick before, or else spawned
   FaultTally& tally;
   std::map<std::string, const ConnectionRecord*> seated{};  // who is sent this tick, by subject
 };
@@ -58,9 +59,10 @@ class ClientAuditor {
   void parse_next();
   void look(const ReplayedTick& tick);
   bool limited_by_place(const World& world) const;
-  Seen shows(const World& world, EntityId id) const;
-  Seen may_hear(const World& world, const Event& event) const;
+  Seen shows(const ReplayedTick& tick, EntityId id) const;
+  Seen may_hear(const ReplayedTick& tick, const Event& event) const;
   void pass_optional_lines(std::string_view text);
+  void note_drops(const World& world);
   void expect(const ReplayedTick& tick);
   void check_line(ReplayedTick& tick);
   void check_secrets(ReplayedTick& tick) const;
@@ -74,6 +76,7 @@ class ClientAuditor {
   Tick welcome_tick_ = 0;
   SightOracle sight_;
   std::map<EntityId, Despawn> despawns_;
+  std::map<EntityId, Seen> dropped_by_;  // how each despawn of the last tick was seen, by child
   std::deque<Expected> expected_;
   Replica replica_;
 };

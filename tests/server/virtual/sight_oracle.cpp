@@ -10,7 +10,7 @@
 namespace tickbox {
 namespace {
 
-constexpr float kMargin = 0.05F;
+float margin_in(const World& world) { return 0.05F * world.game().units_per_meter; }
 
 struct OracleEye {
   Vec2 at;
@@ -43,19 +43,20 @@ std::span<const Piece> pieces_in(const World& world, const Entity& entity) {
 
 std::vector<PlacedShape> blockers_between(const World& world, const OracleEye& eye,
                                           EntityId target) {
+  const float margin = margin_in(world);
   std::vector<PlacedShape> found;
   for (const Entity* entity : world.all_entities()) {
     if (entity->id == target || entity->id == eye.body) continue;
     const Pose pose = pose_at(world, *entity, world.position(*entity));
     for (const Piece& piece : pieces_in(world, *entity)) {
       if (!on_blocking_layer(world, *entity, piece)) continue;
-      float distance = kMargin * 2;
+      float distance = margin * 2;
       for (const Piece& part : pieces_in(world, *entity)) {
         if (part.collider != piece.collider || (&part != &piece && piece.outline == nullptr))
           continue;
         distance = std::min(distance, point_distance(part.shape, pose, eye.at).distance);
       }
-      if (distance > -kMargin) found.push_back({&piece.shape, pose, distance < kMargin});
+      if (distance > -margin) found.push_back({&piece.shape, pose, distance < margin});
     }
   }
   return found;
@@ -64,8 +65,8 @@ std::vector<PlacedShape> blockers_between(const World& world, const OracleEye& e
 /// Follows a curve, and keeps the best that any of its points is seen.
 class OutlineWalk {
  public:
-  OutlineWalk(Vec2 eye, std::vector<PlacedShape> blockers)
-      : eye_(eye), blockers_(std::move(blockers)) {}
+  OutlineWalk(Vec2 eye, float margin, std::vector<PlacedShape> blockers)
+      : eye_(eye), margin_(margin), blockers_(std::move(blockers)) {}
 
   Seen seen() const { return seen_; }
 
@@ -73,7 +74,7 @@ class OutlineWalk {
   template <class PointAt>
   void follow(float curve_length, PointAt point_at) {
     for (float along = 0; along <= curve_length && seen_ != Seen::kYes;) {
-      along += std::max(-look_at(point_at(along)) - kMargin / 2, kMargin / 2);
+      along += std::max(-look_at(point_at(along)) - margin_ / 2, margin_ / 2);
     }
   }
 
@@ -101,24 +102,25 @@ class OutlineWalk {
     line.vertices = {eye_, point};
     line.normals[1] = normalized(perpendicular(point - eye_));
     line.normals[0] = -line.normals[1];
-    float clearance = 1;
+    float clearance = 20 * margin_;
     bool doubt = false;
     for (const PlacedShape& blocker : blockers_) {
       const float distance = shape_distance(*blocker.shape, blocker.pose, line, {}).distance;
-      doubt = doubt || distance < kMargin;
+      doubt = doubt || distance < margin_;
       if (!blocker.doubtful) clearance = std::min(clearance, distance);
     }
-    if (clearance > -kMargin) seen_ = std::max(seen_, doubt ? Seen::kMaybe : Seen::kYes);
+    if (clearance > -margin_) seen_ = std::max(seen_, doubt ? Seen::kMaybe : Seen::kYes);
     return clearance;
   }
 
   Vec2 eye_;
+  float margin_;
   std::vector<PlacedShape> blockers_;
   Seen seen_ = Seen::kNo;
 };
 
 Seen line_of_sight(const World& world, const OracleEye& eye, const Entity& entity, Vec2 position) {
-  OutlineWalk walk(eye.at, blockers_between(world, eye, entity.id));
+  OutlineWalk walk(eye.at, margin_in(world), blockers_between(world, eye, entity.id));
   const std::span<const Piece> pieces = pieces_in(world, entity);
   bool solid = false;
   bool cloudy = false;
@@ -154,14 +156,13 @@ std::optional<Seen> by_right(const SightOracle& who, const World& world, const E
     return entity.owner == who.player ? Seen::kYes : Seen::kNo;
   }
   if (entity.visible_to == Visibility::kTeam) return allied ? Seen::kYes : Seen::kNo;
-  const bool attached = parent_id(entity) != 0;
+  const bool attached = parent_id(entity) != 0 || lost_parent_of(world, entity) != 0;
   if (entity.scenery && !attached) return Seen::kYes;
   if (allied && (has_fog(world, who.player) || attached)) return Seen::kYes;
   return std::nullopt;
 }
 
-Seen by_place(const SightOracle& who, const World& world, const Entity& entity, Vec2 position,
-              Vec2 trail) {
+Seen by_place(const SightOracle& who, const World& world, const Entity& entity, Vec2 position) {
   const bool blocked = world.game().players.sight_blockers != 0;
   if (!who.radius && !blocked) return Seen::kYes;
   std::vector<OracleEye> eyes;
@@ -175,26 +176,38 @@ Seen by_place(const SightOracle& who, const World& world, const Entity& entity, 
     if (eye.radius && length_squared(position - eye.at) > *eye.radius * *eye.radius) continue;
     if (!blocked || best == Seen::kYes) return Seen::kYes;
     best = std::max(best, line_of_sight(world, eye, entity, position));
-    if (trail != Vec2{}) best = std::max(best, line_of_sight(world, eye, entity, position + trail));
   }
   return best;
 }
 
 }  // namespace
 
-Seen SightOracle::sees(const World& world, const Entity& entity) const {
+EntityId lost_parent_of(const World& world, const Entity& entity) {
+  for (const Entity* gone : world.despawned()) {
+    if (std::ranges::count(gone->tombstone->dropped, entity.id) > 0) return gone->id;
+  }
+  return 0;
+}
+
+Seen SightOracle::sees(const World& world, const Entity& entity, const Places& earlier) const {
   if (const std::optional<Seen> seen = by_right(*this, world, entity)) return *seen;
-  const Vec2 velocity = entity.alive() ? Vec2{} : entity.tombstone->body.velocity;
-  const Seen itself = by_place(*this, world, entity, world.position(entity),
-                               -velocity / static_cast<float>(world.game().tick_rate));
-  if (parent_id(entity) == 0) return itself;
-  const Entity* parent = world.entity(parent_id(entity));
-  return parent != nullptr ? std::min(itself, sees(world, *parent)) : Seen::kNo;
+  Seen itself = by_place(*this, world, entity, world.position(entity));
+  if (!entity.alive() && world.game().players.sight_blockers != 0 && earlier.contains(entity.id)) {
+    itself = std::max(itself, by_place(*this, world, entity, earlier.at(entity.id)));
+  }
+  if (parent_id(entity) != 0) {
+    const Entity* parent = world.entity(parent_id(entity));
+    return parent != nullptr ? std::min(itself, sees(world, *parent, earlier)) : Seen::kNo;
+  }
+  const Entity* lost = world.entity(lost_parent_of(world, entity));
+  if (lost == nullptr) return itself;
+  // A server that has just recovered knows only the position of that one, so it may see less.
+  return std::min({itself, sees(world, *lost, earlier), player == 0 ? Seen::kYes : Seen::kMaybe});
 }
 
 Seen SightOracle::would_see(const World& world, const Entity& entity, Vec2 position) const {
   const std::optional<Seen> seen = by_right(*this, world, entity);
-  return seen ? *seen : by_place(*this, world, entity, position, {});
+  return seen ? *seen : by_place(*this, world, entity, position);
 }
 
 bool SightOracle::names_anyway(const World& world, const Entity& entity) const {
