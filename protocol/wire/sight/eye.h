@@ -31,7 +31,7 @@ class Eye {
 
   // The two halves of `sees`. The first has no branch to mispredict, so it can sift a crowd.
   /// Whether what hid the target last time hides all of it now.
-  bool still_misses(const Target& target) const {
+  [[gnu::always_inline]] bool still_misses(const Target& target) const {
     return few_ && panorama_.still_hides(heart_of(target), halo_of(target),
                                          hints_[target.id & (hints_.size() - 1)]);
   }

@@ -1,9 +1,19 @@
 #include "protocol/wire/sight/lookout.h"
 
+#include <algorithm>
+#include <bit>
 #include <limits>
 #include <utility>
 
 namespace tickbox::vision {
+namespace {
+
+template <class Visit>
+void for_each_bit(std::uint64_t bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1) visit(static_cast<std::size_t>(std::countr_zero(bits)));
+}
+
+}  // namespace
 
 void Lookout::begin(std::uint32_t epoch) {
   epoch_ = epoch;
@@ -32,33 +42,29 @@ bool Lookout::would_see(const Target& target) {
 std::span<const std::uint8_t> Lookout::survey(std::span<const Target> actors) {
   if (std::exchange(surveyed_, true)) return seen_;
   seen_.assign(actors.size(), 0);
-  candidates_.resize(actors.size());
   for (std::size_t index = 0; index < viewpoints_.size(); ++index) survey_from(index, actors);
   return seen_;
 }
 
-// No branch could predict which actors pass a sieve, so each is written, and kept by counting it.
+// No branch could predict which actors pass a sieve, so they are gathered as bits, 64 at a time.
 void Lookout::survey_from(std::size_t index, std::span<const Target> actors) {
   const Viewpoint viewpoint = viewpoints_[index];
-  const std::span<std::uint8_t> seen = seen_;
-  const std::span<std::uint32_t> candidates = candidates_;
-  std::size_t in_reach = 0;
-  for (std::uint32_t actor = 0; actor < actors.size(); ++actor) {
-    candidates[in_reach] = actor;
-    in_reach += viewpoint.reaches(actors[actor]) ? 1U - seen[actor] : 0;
-  }
-  if (eyes_.empty()) {
-    for (const std::uint32_t actor : candidates.first(in_reach)) seen[actor] = 1;
-    return;
-  }
-  Eye& eye = eyes_[index];
-  std::size_t in_doubt = 0;
-  for (const std::uint32_t actor : candidates.first(in_reach)) {
-    candidates[in_doubt] = actor;
-    in_doubt += eye.still_misses(actors[actor]) ? 0U : 1U;
-  }
-  for (const std::uint32_t actor : candidates.first(in_doubt)) {
-    seen[actor] = eye.finds(actors[actor]) ? 1 : 0;
+  for (std::size_t first = 0; first < actors.size(); first += 64) {
+    const auto batch = actors.subspan(first, std::min<std::size_t>(actors.size() - first, 64));
+    const auto seen = std::span(seen_).subspan(first);
+    std::uint64_t in_reach = 0;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      in_reach |= std::uint64_t{viewpoint.reaches(batch[i]) ? 1U - seen[i] : 0} << i;
+    }
+    if (eyes_.empty()) {
+      for_each_bit(in_reach, [&](std::size_t i) { seen[i] = 1; });
+      continue;
+    }
+    Eye& eye = eyes_[index];
+    std::uint64_t missed = 0;
+    for_each_bit(in_reach,
+                 [&](std::size_t i) { missed |= std::uint64_t{eye.still_misses(batch[i])} << i; });
+    for_each_bit(in_reach & ~missed, [&](std::size_t i) { seen[i] = eye.finds(batch[i]) ? 1 : 0; });
   }
 }
 

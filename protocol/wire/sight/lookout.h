@@ -69,8 +69,7 @@ class Lookout {
   std::vector<Eye> eyes_;             // by viewpoint; none in a game with no sight blockers
   std::vector<Verdict> verdicts_{1};  // by the low bits of an id
   bool surveyed_ = false;
-  std::vector<std::uint8_t> seen_;         // by actor
-  std::vector<std::uint32_t> candidates_;  // keeps its memory between surveys
+  std::vector<std::uint8_t> seen_;  // by actor
 };
 
 }  // namespace tickbox::vision
