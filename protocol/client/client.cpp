@@ -132,9 +132,11 @@ std::int64_t Client::request_input(const Field& request, Milliseconds now) {
     const std::optional<Field> given = request.find(key);
     return given ? given->integer(0, kMaxTick) : otherwise;
   };
-  InputCommand command{welcome.player,
-                       read_input_changes(request.required("input"), *welcome.facts),
-                       tick_or("seen", session_->seen_tick(now))};
+  // An input that is scripted for a lockstep tick is no answer to anything seen.
+  const bool scripted = !welcome.real_clock && request.find("tick");
+  InputCommand command{
+      welcome.player, read_input_changes(request.required("input"), *welcome.facts),
+      tick_or("seen", scripted ? std::nullopt : std::optional(session_->seen_tick(now)))};
   const SentInput& sent =
       memory_.inputs.add(std::move(command), tick_or("tick", session_->input_tick(now)), now);
   if (is_connected()) write_input(outgoing_, sent, *welcome.facts);

@@ -10,7 +10,7 @@ namespace tickbox {
 /// The entities that a game starts with. Most of a large game's differ from a neighbour only in
 /// where they are and how they move, so they share the rest as a pattern.
 ///
-/// An EntityRef in their vars is an index into this list, of an entity with the same scope, an enclosing one or none.
+/// An EntityRef in their vars indexes this list. Its entity has their scope, an outer one or none.
 class EntityList {
  public:
   void add(EntityDef entity);

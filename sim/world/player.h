@@ -37,8 +37,8 @@ struct Player {
   std::optional<Bot> bot;
 
   // The fields below are not saved or hashed.
-  bool left = false;  // it left in this tick, and is removed when the tick ends
-  Tick changed = 0;   // the last tick in which anything but its inputs changed
+  bool left = false;                   // it left in this tick, and is removed when the tick ends
+  Tick changed = 0;                    // the last tick in which anything but its inputs changed
   std::optional<Vec2> last_viewpoint;  // of the last entity that it lost
   HashCache hash_cache;
 };

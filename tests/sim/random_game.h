@@ -53,7 +53,7 @@ inline std::shared_ptr<const Game> random_game(std::uint64_t seed) {
   constexpr int kTickRates[] = {60, 24, 15, 100};
   Random random(seed);
   auto game = std::make_shared<Game>(base);
-  game->scripts.push_back({.source = kColliderMischief, .file = "colliders.lua"});
+  game->scripts.push_back({.source = kColliderMischief, .file = "colliders.lua", .field = ""});
   game->tick_rate = kTickRates[random.up_to(3)];
   game->sleep = random.up_to(3) != 0;
   game->gravity *= static_cast<float>(random.up_to(2));

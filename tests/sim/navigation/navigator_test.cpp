@@ -3,6 +3,7 @@
 #include "sim/model/limit_exceeded.h"
 #include "tests/sim/navigation/oracle.h"
 #include "tests/sim/navigation/scene.h"
+#include "tests/sim/shapes.h"
 #include "tools/bench/navigation/maps.h"
 
 namespace tickbox::nav {
@@ -92,13 +93,13 @@ TEST(Navigator, FindsAGapBetweenCornersAtAnyAngleOnlyIfTheDiscFits) {
     // A closed fence, but for a gap of 1 between a circle and the fence's end.
     Scene scene(degrees);
     const Pose pose{scene.point_within(50), Rotation::of(static_cast<float>(degrees) * kPi / 180)};
-    ColliderDef fence{.shape = ShapeKind::kChain};
+    ColliderDef fence = shapes::chain({});
     for (const Vec2 point :
          {Vec2{-0.6F, 0.8F}, {-5, 5}, {-5, 10}, {5, 10}, {5, 0}, {0.6F, -0.8F}}) {
       fence.points.push_back(to_world(pose, point));
     }
     scene.add(obstacles_of(fence, {}));
-    scene.add(obstacles_of({.shape = ShapeKind::kCircle, .radius = 1}, fence.points.back()));
+    scene.add(obstacles_of(shapes::circle(1), fence.points.back()));
     const Vec2 inside = to_world(pose, {0, 7});
     const Vec2 outside = to_world(pose, {-9, 0});
     EXPECT_FALSE(scene.path(outside, inside, 0.499F).empty()) << degrees;
@@ -169,7 +170,7 @@ TEST(Navigator, ASearchForAGoalThatIsShutInLeavesMostOfTheMapAlone) {
   Scene scene;
   add_map(scene, {"rooms", 192, 1});
   const std::vector<Vec2> fence = {{-9, -9}, {9, -9}, {0, 9}, {-9, -9}};
-  scene.add(obstacles_of({.shape = ShapeKind::kChain, .points = fence}, {164, 164}));
+  scene.add(obstacles_of(shapes::chain(fence), {164, 164}));
   EXPECT_TRUE(scene.path({4, 4}, {164, 164}, 0.4F).empty());
   const std::uint64_t visited = scene.navigator.ledger().bytes();
   EXPECT_TRUE(scene.path({4, 4}, {-4, -4}, 0.4F).empty());
