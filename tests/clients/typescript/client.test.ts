@@ -34,6 +34,15 @@ test("with no module, or one that has no client, it says so and asks for snapsho
   }
 });
 
+test("an input that is scripted for a lockstep tick is not rewound", async (t) => {
+  const ann = await joinRoom(t, await serve(t, RANGE, ...LOCKSTEP));
+  const events = eventsOf(ann);
+  ann.input({ fire: true }, { tick: 60 });
+  await ann.advance(70);
+  const seen = events.flatMap((event) => (event.type === "custom" ? [event.data] : []));
+  assert.deepEqual(seen, [60]);
+});
+
 test("an input says which tick the player was looking at", async (t) => {
   const server = await serve(t, RANGE, ...LOCKSTEP);
   const ann = await joinRoom(t, server);

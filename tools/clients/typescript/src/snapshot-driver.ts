@@ -76,7 +76,10 @@ export class SnapshotDriver implements Driver {
   }
 
   input(message: NumberedInput): NumberedInput {
-    const sent = { ...message, seen: message.seen ?? this.history?.seenTick(performance.now()) };
+    // An input that is scripted for a lockstep tick is no answer to anything seen.
+    const scripted = message.tick !== undefined && this.history?.welcome.clock === "lockstep";
+    const seen = scripted ? undefined : this.history?.seenTick(performance.now());
+    const sent = { ...message, seen: message.seen ?? seen };
     this.request(sent);
     return sent;
   }
