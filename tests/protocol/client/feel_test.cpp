@@ -83,7 +83,9 @@ TEST_P(Feel, WhatARuleDoesShowsInTheNextFrameAndNeedsNoCorrection) {
     press(ann, "dash");
     next_frame();
     EXPECT_EQ(drawn(ann, "dashing").size(), 1U);
-    if (round < 4) EXPECT_GT(pose_of(ann, "player1").x, before);
+    if (round < 4) {
+      EXPECT_GT(pose_of(ann, "player1").x, before);
+    }
     play(1100ms + 7ms * round);
   }
   EXPECT_NEAR(pose_of(ann, "player1").x, 11, 0.01);
@@ -150,7 +152,9 @@ TEST_P(Feel, ASpawnKeepsItsKeyAndItsPathWhenAnotherTakesItsId) {
     ids.insert(shots[0].body->id);
     keys.insert(shots[0].key);
     const client::Pose pose = shots[0].pose;
-    if (last) EXPECT_LT(std::hypot(pose.x - last->x, pose.y - last->y), 0.17);
+    if (last) {
+      EXPECT_LT(std::hypot(pose.x - last->x, pose.y - last->y), 0.17);
+    }
     last = pose;
   });
   EXPECT_EQ(ids.size(), 2U);
@@ -225,7 +229,9 @@ TEST_P(Feel, ABriefSpawnIsDrawnOnceWhoeverMadeIt) {
     });
     EXPECT_THAT(seen[0], testing::MatchesRegex("-*x+-+"));
     // At `world`, it has come and gone by the time that Bob hears of it.
-    if (GetParam() == "own") EXPECT_THAT(seen[1], testing::MatchesRegex("-+x{3,}-+"));
+    if (GetParam() == "own") {
+      EXPECT_THAT(seen[1], testing::MatchesRegex("-+x{3,}-+"));
+    }
   }
 }
 
