@@ -6,7 +6,9 @@ namespace tickbox::client {
 
 void Handover::apply(std::span<Placed> bodies, bool predicts, double kept) {
   constexpr double kNegligible = 1e-5;
-  const bool starts = std::exchange(predicted_, predicts) != predicts;
+  // The first prediction comes with the player's entity, which must fit what is around it at once.
+  const bool starts = std::exchange(predicted_, predicts) != predicts && ever_predicted_;
+  ever_predicted_ = ever_predicted_ || predicts;
   left_ = starts ? 1 : left_ * kept;
   if (left_ > kNegligible) {
     std::ranges::sort(drawn_, {}, &Drawn::key);

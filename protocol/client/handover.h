@@ -26,6 +26,7 @@ class Handover {
   };
 
   bool predicted_ = false;
+  bool ever_predicted_ = false;
   double left_ = 0;  // of the latest glide
   std::vector<Drawn> drawn_;
   std::vector<Drawn> drawing_;

@@ -11,7 +11,7 @@ cd "$scratch"
 
 x86_64-w64-mingw32-objdump -p bin/tickbox.dll >headers
 diff <(printf '%s\n' KERNEL32.dll msvcrt.dll) <(sed -n 's/^\tDLL Name: //p' headers | sort)
-diff <(grep -oP '^TICKBOX_API .*?\Ktickbox_\w+(?=\()' include/tickbox/tickbox_c.h | sort) \
+diff <(grep -hoP '^TICKBOX_API .*?\Ktickbox_\w+(?=\()' include/tickbox/tickbox_{c,client}.h | sort) \
   <(sed -n '/Name Pointer\] Table/,/^$/s/^\t\[.* \([^ ]*\)$/\1/p' headers | grep -vx Name | sort)
 
 for program in tools/embedding/rollback tests/packaging/windows_test; do

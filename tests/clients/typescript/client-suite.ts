@@ -5,7 +5,6 @@ import { test, type TestContext } from "node:test";
 import {
   type ClientOptions,
   connect,
-  type Frame,
   type Prediction,
   type State,
   type TickboxError,
@@ -194,9 +193,7 @@ export function testClient(prediction?: Prediction): void {
     const server = await serve(t, writeGame({ prediction, snapshot_rate: 5, entities: [drifter] }));
     const client = await join(t, server, { snapshots: "motion" });
     await assert.rejects(client.advance(1), { code: "not_lockstep" });
-    // When prediction starts, bodies glide from the past into the present.
-    const isEven = ({ tick }: Frame) => tick % 1 > 0 && (prediction !== "world" || tick > 90);
-    const frame = await until(() => [client.frame()].find(isEven));
+    const frame = await until(() => [client.frame()].find(({ tick }) => tick % 1 > 0));
     assertNear(frame.bodies[0]?.x, frame.tick / 20, 0.011);
   });
 }

@@ -96,7 +96,15 @@ def test_the_examples_and_their_scenarios_are_valid() -> None:
     jsonschema.Draft7Validator.check_schema(scenario)
     files = [*ROOT.glob("examples/*/*.json"), *ROOT.glob("examples/*/*/*.test.json")]
     files += ROOT.glob("tools/cli/starter/*.json")
+    included = {
+        file.parent / name
+        for file in files
+        for name in json.loads(file.read_text()).get("include", [])
+    }
+    part = json.loads(tickbox("schema include").out)
     for file in files:
         schema = scenario if file.name.endswith(".test.json") else GAME
+        if file in included:
+            schema = part
         jsonschema.Draft7Validator(schema).validate(json.loads(file.read_text()))
     assert not jsonschema.Draft7Validator(scenario).is_valid({"game": {}, "ticks": 1, "expect": []})

@@ -105,8 +105,8 @@ export class Client extends Emitter<ClientSignals> {
   }
 
   /**
-   * Sets the given inputs and leaves the others held. Returns the `seq` of the ack to come. `seen`
-   * defaults to the tick at which the other players are drawn.
+   * Sets the given inputs and leaves the others held. Returns the `seq` of the ack to come, or
+   * 0 if it is refused at once. `seen` defaults to the tick at which the other players are drawn.
    */
   input(input: wire.Input, { tick, seen }: { tick?: number; seen?: number } = {}): number {
     if (this.closeReason) throw this.closeReason;
