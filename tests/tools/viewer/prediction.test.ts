@@ -55,5 +55,5 @@ test("a predicted spawn stays selected when the server gives it another id", asy
   await shows(page, "#entity h2", /mine.*id 1/);
   release();
   await shows(page, "#entity h2", /mine.*id 2/);
-  assert.equal(bob.state.entities.get(2)?.prefab, "mine");
+  assert.equal((await until(() => bob.state.entities.get(2))).prefab, "mine");
 });
