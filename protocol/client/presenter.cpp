@@ -17,11 +17,21 @@ constexpr double kFallBack = 0.5;
 
 double length_of(double x, double y) { return std::sqrt(x * x + y * y); }
 
+/// Quick for ids that come in order: it first tries the body after the last that it found.
+const Body* find_next(const Bodies& bodies, EntityId id, std::size_t& next) {
+  const Body* body =
+      next < bodies.size() && bodies[next].id == id ? &bodies[next] : find(bodies, id);
+  if (body != nullptr) next = static_cast<std::size_t>(body - bodies.data()) + 1;
+  return body;
+}
+
 /// The states around a time, which is clamped to those that there are.
 struct Span {
   const State* from;
   const State* to;
   double share;
+  std::size_t next_from = 0;
+  std::size_t next_to = 0;
 
   Span(std::span<const State* const> states, double tick) {
     const auto after = std::ranges::partition_point(
@@ -33,9 +43,9 @@ struct Span {
   }
 
   /// Across a spawn, a despawn or a teleport there is nothing to blend, and `known` decides.
-  Pose pose_of(const Body& known) const {
-    const Body* a = find(from->bodies, known.id);
-    const Body* b = find(to->bodies, known.id);
+  Pose pose_of(const Body& known) {
+    const Body* a = find_next(from->bodies, known.id, next_from);
+    const Body* b = find_next(to->bodies, known.id, next_to);
     if (a != nullptr && a->teleports != known.teleports) a = nullptr;
     if (b != nullptr && b->teleports != known.teleports) b = nullptr;
     if (a == nullptr || b == nullptr) return (a != nullptr ? a : b != nullptr ? b : &known)->pose;
@@ -112,7 +122,7 @@ const Frame& Presenter::frame(const Timeline& timeline, Prediction level, Times 
 }
 
 void Presenter::draw_past(const Timeline& timeline, double past, const EventLedger& keys) {
-  const Span span(confirmed_of(timeline), past);
+  Span span(confirmed_of(timeline), past);
   frame_.tick = span.from == span.to ? static_cast<double>(span.from->tick) : past;
   frame_.state = span.from;
   frame_.backdrop = span.from;
@@ -133,8 +143,9 @@ void Presenter::update_weights(const Timeline& timeline, const State& present, P
     if (body.role == Role::kForeseen) foreseen_.push_back(&body);
   }
 
+  std::size_t next = 0;
   for (const Body& known : confirmed.bodies) {
-    const Body* body = find(present.bodies, known.id);
+    const Body* body = find_next(present.bodies, known.id, next);
     const auto entry = weights_.find(known.id);
     double weight = entry != weights_.end() ? entry->second : 0;
     if (body == nullptr) {
