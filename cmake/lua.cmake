@@ -35,6 +35,7 @@ target_include_directories(tickbox_rules SYSTEM PRIVATE ${TICKBOX_LUA_INCLUDE})
 # These see Lua's private headers, whose macros have names such as `cast` and `next`.
 set_source_files_properties(rules/vm/bytecode.cpp rules/vm/vm.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# GCC 14 imagines a negative length in Lua's own gsub.
-set_source_files_properties(rules/vm/vm.cpp
-  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow;-Wno-array-bounds>")
+# GCC 14 imagines a negative length in Lua's own gsub. UBSan takes a string's `contents[1]` at its
+# word; ASan checks its real size.
+set_source_files_properties(rules/vm/vm.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=array-bounds>;$<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow;-Wno-array-bounds>")
