@@ -80,15 +80,15 @@ class Session {
   Memory& memory_;
   Prediction level_;
   bool stopped_ = false;
+  bool paused_ = false;    // at `controller`, which has no rules to tell it so
+  bool diverged_ = false;  // at `world`
 
   // With snapshots.
   std::optional<Mirror> mirror_;
   std::unique_ptr<Replica> replica_;
-  bool paused_ = false;
   // With `world`.
   std::unique_ptr<Rollback> world_;
   std::vector<ConfirmedTick> unplayed_;
-  bool diverged_ = false;
 
   std::vector<StatePtr> history_;  // of the last second
   RemoteClock arrival_clock_;      // the newest tick to have arrived

@@ -75,11 +75,11 @@ void with_setting(const Value& settings, std::string_view name,
 
 Value inherit_settings(Value inherited, const Value& defaults, const Value& own) {
   for (const std::string_view name : kSettings) {
-    if (const Value* value = own.find(name)) {
+    const Value* value = own.find(name);
+    const bool is_default = value == nullptr;
+    if (is_default) value = defaults.find(name);
+    if (value != nullptr && !(is_default && is_blank_default(name, *value)))
       inherited.set(name, *value);
-    } else if (value = defaults.find(name); value != nullptr && !is_blank_default(name, *value)) {
-      inherited.set(name, *value);
-    }
   }
   return inherited;
 }

@@ -56,8 +56,8 @@ void Cell::add_portals(const Side& side) {
     }
     work_ += std::ssize(blocked);
     const double width = next.enter - from;
-    const int count =
-        width > 0 ? std::max(1, static_cast<int>(width / line.length * kPortalsPerSide + 0.5)) : 0;
+    const double nearest = std::floor(width / line.length * kPortalsPerSide + 0.5);
+    const int count = width > 0 ? std::max(1, static_cast<int>(nearest)) : 0;
     for (int i = 0; i < count; ++i) {
       nodes.push_back({line.at(from + width * (i + 0.5) / count)});
       portals.push_back({narrow(nodes.back().at)});

@@ -16,9 +16,9 @@ struct PlacedTile {
 };
 
 /// Nothing for an empty cell, or while the map's scope is closed.
-std::optional<PlacedTile> tile_at(const World& world, LayerRef layer, GridCell cell);
+std::optional<PlacedTile> tile_at(const World& world, LayerRef ref, GridCell cell);
 /// Row by row.
-std::vector<PlacedTile> tiles_of(const World& world, LayerRef layer);
+std::vector<PlacedTile> tiles_of(const World& world, LayerRef ref);
 
 inline bool is_prefab(const TileDef& tile) { return tile.entity && !tile.entity->prefab.empty(); }
 

@@ -15,8 +15,8 @@ using EventTypes = std::bitset<kEventTypeCount>;
 
 /// What a client has asked to be sent.
 struct Subscription {
-  SnapshotForm form = SnapshotForm::kFull;
   EventTypes events = EventTypes().set();
+  SnapshotForm form = SnapshotForm::kFull;
   bool predict = false;  // its own entities come exactly, with their controllers' state
   /// The most that it wants, or can run. A room lowers it to what it grants.
   Prediction prediction = Prediction::kController;

@@ -196,14 +196,15 @@ TEST_F(Fog, SpectatorsAreKeptOutByEveryWayOfHiding) {
         R"("prefabs": {"spy": {"visible_to": "team"}})",
         R"("entities": [{"visible_to": "owner", "scope": "b"}],
            "match": {"machine": {"initial": "a", "states": {"a": {}, "b": {}}}})"}) {
-    const std::string name = "g" + std::to_string(setup.games.size());
+    const std::string start =
+        R"({"tickbox": 1, "name": "g)" + std::to_string(setup.games.size()) + "\",";
     setup.games.push_back(std::make_shared<const LoadedGame>(
-        load_game_text(R"({"tickbox": 1, "name": ")" + name + "\"," + members + '}')));
+        load_game_text(std::string(start).append(members).append("}"))));
   }
   for (const std::string name : {"g1", "g2", "g3"}) {
-    EXPECT_THAT(
-        outline(try_join(R"(,"spectate":true,"room":")" + name + R"(","game":")" + name + '"')),
-        ElementsAre("error no_spectators"));
+    std::string join = R"(,"spectate":true,"room":")" + name;
+    join.append(R"(","game":")").append(name).append("\"");
+    EXPECT_THAT(outline(try_join(join)), ElementsAre("error no_spectators"));
   }
 
   VirtualConnection& watcher = join(R"(,"spectate":true)");

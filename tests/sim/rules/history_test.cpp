@@ -7,7 +7,8 @@ namespace {
 std::string rounds(const std::string& history) {
   std::string rules;
   for (const std::string state : {"play", "paused", "first", "overtime"}) {
-    rules += R"({"on": "message", "name": ")" + state + R"(", "to": ")" + state + R"("},)";
+    rules += R"({"on": "message", "name": ")" + state;
+    rules += R"(", "to": ")" + state + R"("},)";
   }
   return R"("match": {"machine": {"rules": [)" + rules + R"(], "initial": "play", "states": {
     "paused": {},

@@ -70,7 +70,7 @@ class Spectator {
   }
 
  private:
-  static constexpr Subscription kDeltas{.form = SnapshotForm::kDelta, .events = {}};
+  static constexpr Subscription kDeltas{.events = {}, .form = SnapshotForm::kDelta};
 
   const Replay& replay_;
   std::optional<SnapshotCache> cache_;
